@@ -49,6 +49,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Site, file, line, note)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Finding, kind, severity, file, line, message, cause,
                                                 count, kernel, sites, diagnosis)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Prediction, seconds, low, high, limit)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BusySpan, unit, stream, start, end)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CardPeaks, name, multiprocessors, bytes_per_second,
                                    flops_per_second)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WarpRequest, shared, store, bytes, waste, lanes, offsets)
@@ -67,6 +68,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Suspect, story, thread, birth)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SimulatorReport, schema, machine, findings,
                                                 launches, bytes_to_device, bytes_to_host,
                                                 timer_read, refusal, incomplete, predicted, card,
-                                                predicted_copy_seconds, traces, suspect)
+                                                predicted_copy_seconds, timeline, traces, suspect)
 
 }  // namespace gpulab

@@ -25,7 +25,8 @@ struct LimitWords {
     kLatency,
     kLastWave,
     kLaunch,
-    kCopies
+    kCopies,
+    kTensorCores
   };
   static constexpr std::array kNames{"memory",
                                      "L2",
@@ -40,7 +41,8 @@ struct LimitWords {
                                      "latency",
                                      "last wave",
                                      "launch",
-                                     "copies"};
+                                     "copies",
+                                     "tensor cores"};
   static constexpr const char* kWhat = "limit";
 };
 /// What a predicted time is mostly spent waiting for.
@@ -51,6 +53,22 @@ struct Prediction {
   double low = 0;  ///< With `high`, the range that a measurement is expected in.
   double high = 0;
   Limit limit;
+};
+
+struct CardUnitWords {
+  enum Value : std::uint8_t { kMultiprocessors, kFirstCopyEngine, kSecondCopyEngine };
+  static constexpr std::array kNames{"multiprocessors", "first copy engine", "second copy engine"};
+  static constexpr const char* kWhat = "unit";
+};
+/// The parts of a card that work at the same time. A second copy engine copies to the host.
+using CardUnit = Name<CardUnitWords>;
+
+/// When one copy or launch is predicted to hold its part of the card, in seconds.
+struct BusySpan {
+  CardUnit unit;
+  std::uint64_t stream = 0;
+  double start = 0;
+  double end = 0;
 };
 
 /// The most that the modelled card can do.

@@ -23,6 +23,7 @@ struct SimulatorReport {
   std::optional<CardPeaks> card;  ///< Set with `predicted`.
   /// Of all copies between host and device, summed as if none overlapped. Set with `predicted`.
   std::optional<double> predicted_copy_seconds;
+  std::vector<BusySpan> timeline;  ///< Of the first 256 operations. Set with `predicted`.
   std::vector<Trace> traces;
   std::optional<Suspect> suspect;
 };

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/errors.hpp"
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
@@ -7,6 +9,7 @@
 #include "image/image.hpp"
 #include "pipeline/check/scoring.hpp"
 #include "pipeline/measure/roofline.hpp"
+#include "tools/matrix_market/matrix_market.hpp"
 #include "views/format.hpp"
 #include "views/runs.hpp"
 
@@ -17,6 +20,7 @@ struct GradeOptions {
   Selection selection;
   fs::path out;
   fs::path image;
+  fs::path matrix;
   std::map<std::string, double> settings;
 };
 
@@ -36,6 +40,17 @@ fs::path prepare_picture(const GradeOptions& options, const fs::path& scratch) {
     throw UsageError(fmt::format("{}: {}", options.image.string(), error.what()));
   }
   return scratch / "grey.png";
+}
+
+// Refuses a bad matrix at once.
+fs::path prepare_matrix(const GradeOptions& options, const fs::path& scratch) {
+  const Kit kit = find_kit();
+  const Course course = selected_course(kit, options.selection);
+  if (std::ranges::none_of(exercises_of(course), &Exercise::takes_matrix))
+    throw UsageError(
+        "none of these exercises takes a matrix; name no target, or leave out --matrix");
+  convert_matrix_market(kit, options.matrix, scratch / "matrix.csr");
+  return scratch / "matrix.csr";
 }
 
 // Returns the files written.
@@ -70,8 +85,11 @@ int grade(GradeOptions options) {
   const ScratchFolder scratch;
   const fs::path grey =
       options.image.empty() ? fs::path() : prepare_picture(options, scratch.path());
+  const fs::path matrix =
+      options.matrix.empty() ? fs::path() : prepare_matrix(options, scratch.path());
 
   Run run = check_selection(options.selection);
+  run.grading.matrix = matrix;
   const auto pictures =
       grey.empty() ? std::vector<fs::path>() : process_pictures(run, options, grey);
   if (options.selection.solutions) add_tuned(run.course, run.grading.kit.root);
@@ -109,6 +127,10 @@ Subcommand grade_command(CLI::App& app) {
           "The threshold for --image (default: 127)")
       ->check(CLI::Range(0, 255))
       ->needs(image);
+  parser
+      ->add_option("--matrix", options->matrix,
+                   "Benchmark the exercises that take a sparse matrix on this Matrix Market file")
+      ->type_name("FILE");
   return {parser, [options] { return grade(*options); }};
 }
 

@@ -75,6 +75,42 @@ void show_open_questions(const Kit& kit, const Lab& lab) {
   }
 }
 
+// Only after an answer of one's own, since a model answer always looks obvious. Returns false if
+// one was held back.
+bool show_model_answers(const Kit& kit, const Lab& lab) {
+  const fs::path models = kit.root / "solutions" / lab.name / kAnswersName;
+  if (!fs::exists(models)) {
+    throw UsageError(fmt::format(
+        "this copy of the course has no model answers for {}; ask your instructor", lab.name));
+  }
+  const fs::path file = answers_file(kit.root, lab);
+  auto answers = add_open_questions(file, lab);
+  auto model_answers = parse_open_answers(answers_text(read_file(models), models));
+  bool has_shown_all = true;
+  for (const Question& question : lab.questions) {
+    if (question.kind != Question::kOpen) continue;
+    const std::string id = to_lower(question.id);
+    fmt::print("\n{}\n", paragraph(question.text));
+    if (answers[id].empty()) {
+      fmt::print("  First give your own answer, in {}\n", format_path(file));
+      has_shown_all = false;
+    } else {
+      fmt::print("You wrote:\n{}\n\nA model answer:\n{}\n", answers[id], model_answers[id]);
+    }
+  }
+  return has_shown_all;
+}
+
+int compare_answers(const Selection& selection) {
+  const Kit kit = find_kit();
+  bool has_shown_all = true;
+  for (const Lab& lab : selected_course(kit, selection)) {
+    fmt::print("{}: {}\n", lab.name, lab.title);
+    has_shown_all &= show_model_answers(kit, lab);
+  }
+  return has_shown_all ? kExitOk : kExitFallsShort;
+}
+
 int quiz(const Selection& selection) {
   const Kit kit = find_kit();
   QuizScore tally;
@@ -97,7 +133,12 @@ Subcommand quiz_command(CLI::App& app) {
   CLI::App* parser = app.add_subcommand("quiz", "Answer a lab's control questions");
   parser->footer("Example: ./gpulab quiz 02");
   add_targets(*parser, selection->targets);
-  return {parser, [selection] { return quiz(*selection); }};
+  const CLI::Option* models =
+      parser->add_flag("--model-answers")
+          ->description("Show the model answer to each open question that you have answered");
+  return {parser, [selection, models] {
+            return models->count() > 0 ? compare_answers(*selection) : quiz(*selection);
+          }};
 }
 
 }  // namespace gpulab::cli

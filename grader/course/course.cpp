@@ -25,6 +25,20 @@ bool names_lab(const std::string& name, const Lab& lab) {
          name == whole.substr(underscore + 1);
 }
 
+void leave_out_labs_that_give_way(Course& course) {
+  std::set<std::string> taken;
+  for (const Lab& lab : course) {
+    for (const Exercise& exercise : lab.exercises) {
+      if (!lab.gives_way) taken.insert(to_lower(exercise.work.name));
+    }
+  }
+  std::erase_if(course, [&](const Lab& lab) {
+    return lab.gives_way && std::ranges::any_of(lab.exercises, [&](const Exercise& each) {
+             return taken.contains(to_lower(each.work.name));
+           });
+  });
+}
+
 [[noreturn]] void refuse_target(const std::string& target, const Course& course) {
   std::vector<std::string> labs;
   for (const Lab& lab : course) labs.push_back(lab.name);
@@ -82,14 +96,14 @@ Course read_course(const fs::path& root) {
     if (fs::exists(entry.path() / "lab.toml")) names.insert(entry.path().filename());
   }
   Course course;
+  for (const std::string& name : names) course.push_back(read_lab(root, name));
+  leave_out_labs_that_give_way(course);
   std::set<std::string> exercises;
-  for (const std::string& name : names) {
-    for (const Exercise& exercise : course.emplace_back(read_lab(root, name)).exercises) {
-      if (!exercises.insert(to_lower(exercise.work.name)).second) {
-        throw UsageError(
-            fmt::format("labs/{}/lab.toml: a second exercise is called {}; rename its file", name,
-                        exercise.work.name));
-      }
+  for (const Exercise* exercise : exercises_of(course)) {
+    if (!exercises.insert(to_lower(exercise->work.name)).second) {
+      throw UsageError(
+          fmt::format("labs/{}/lab.toml: a second exercise is called {}; rename its file",
+                      exercise->work.lab, exercise->work.name));
     }
   }
   return course;
@@ -101,7 +115,10 @@ Course select_targets(Course course, const std::vector<std::string>& targets) {
   for (const std::string& target : targets) {
     const std::string name = bare_name(target);
     bool is_known = false;
+    const bool is_taken = std::ranges::any_of(
+        course, [&](const Lab& lab) { return !lab.gives_way && names_lab(name, lab); });
     for (const Lab& lab : course) {
+      if (lab.gives_way && is_taken) continue;
       for (const Exercise& exercise : lab.exercises) {
         if (!names_lab(name, lab) && name != to_lower(exercise.work.name)) continue;
         chosen.insert(exercise.work.name);

@@ -50,8 +50,9 @@ struct Exercise {
   std::string picture;  ///< X, for the GoogleTest case `Picture.X` that `--image` runs; or empty.
   std::vector<Group> groups;
   std::vector<Hint> hints;
-  std::string skeleton;    ///< The code_fingerprint() of its file as it ships.
-  bool is_broken = false;  ///< It ships looking finished, with a mistake to find.
+  std::string skeleton;       ///< The code_fingerprint() of its file as it ships.
+  bool takes_matrix = false;  ///< Its benchmark reads `--matrix`.
+  bool is_broken = false;     ///< It ships looking finished, with a mistake to find.
 
   int max_points() const;
 };
@@ -79,6 +80,8 @@ struct Lab {
   /// Those that its cases give beside the kit's. Unset if `lab.toml` does not list them.
   std::optional<std::vector<Symptom>> own_symptoms;
   std::vector<RatioSpec> ratios;  ///< Empty until add_tuned().
+  /// It came with a later release, so a lab of the course's own may have its number or its names.
+  bool gives_way = false;
 
   /// The exercise or baseline of `benchmark` that is called `called`, or null.
   const Implementation* find(const std::string& benchmark, const std::string& called) const;
@@ -98,7 +101,7 @@ std::vector<const Exercise*> exercises_of(const Course& course);
 /// Reads `root/labs/name/lab.toml`. Throws UsageError, with the line, for any fault in it.
 Lab read_lab(const fs::path& root, const std::string& name);
 
-/// Every lab under `root/labs`, in order.
+/// Every lab under `root/labs`, in order, but for one that gives way to another's exercise.
 Course read_course(const fs::path& root);
 
 /// The part of the course that `targets` name, in the course's order; none means all. A target is

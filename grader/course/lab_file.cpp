@@ -20,6 +20,7 @@ Exercise read_exercise(const TomlTable& table, const fs::path& root, const Lab& 
                     .is_core = table.flag("core"),
                     .picture = plain_name(table, "picture", "", ""),
                     .skeleton = table.text("skeleton", ""),
+                    .takes_matrix = table.flag("takes_matrix"),
                     .is_broken = table.flag("broken")};
   exercise.work.name = file.stem();
   exercise.work.source = root / "labs" / lab.name / file;
@@ -105,17 +106,20 @@ Question read_question(const TomlTable& table, const Lab& lab) {
 
 Lab read_lab(const fs::path& root, const std::string& name) {
   const toml::table file = parse_toml(root / "labs" / name / "lab.toml", kLabSchema);
-  const TomlTable top(
-      file, {"schema", "title", "lesson", "symptoms", "exercise", "baseline", "question"});
-  Lab lab{.name = name, .title = top.text("title"), .lesson = top.text("lesson", "")};
+  const TomlTable top(file, {"schema", "title", "lesson", "symptoms", "gives_way", "exercise",
+                             "baseline", "question"});
+  Lab lab{.name = name,
+          .title = top.text("title"),
+          .lesson = top.text("lesson", ""),
+          .gives_way = top.flag("gives_way")};
   if (top.has("symptoms")) {
     lab.own_symptoms.emplace();
     for (const std::string& text : top.texts("symptoms"))
       lab.own_symptoms->emplace_back(to_lower(trim(text)));
   }
-  for (const TomlTable& table :
-       top.tables("exercise", {"file", "title", "core", "model", "driver", "benchmark", "scales",
-                               "picture", "groups", "hint", "skeleton", "broken"})) {
+  for (const TomlTable& table : top.tables(
+           "exercise", {"file", "title", "core", "model", "driver", "benchmark", "scales",
+                        "picture", "groups", "hint", "skeleton", "broken", "takes_matrix"})) {
     lab.exercises.push_back(read_exercise(table, root, lab));
   }
   if (lab.exercises.empty()) top.refuse("exercise", "is missing; add an [[exercise]]");

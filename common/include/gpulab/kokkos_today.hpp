@@ -43,10 +43,16 @@ GPULAB_MATHS(tanh) GPULAB_MATHS(tgamma) GPULAB_MATHS(trunc)
 GPULAB_TEST(isfinite) GPULAB_TEST(isinf) GPULAB_TEST(isnan) GPULAB_TEST(signbit)
 #undef GPULAB_MATHS
 #undef GPULAB_TEST
+    // clang-format on
 
-template <class T, class Number = Real<T>>
-KOKKOS_INLINE_FUNCTION Number rsqrt(T x) { return 1 / std::sqrt(static_cast<Number>(x)); }
-// clang-format on
+    template <class T, class Number = Real<T>>
+    KOKKOS_INLINE_FUNCTION Number rsqrt(T x) {
+#ifdef __CUDA_ARCH__
+  return ::rsqrt(static_cast<Number>(x));
+#else
+  return 1 / std::sqrt(static_cast<Number>(x));
+#endif
+}
 
 template <class T, class = Real<T>>
 KOKKOS_INLINE_FUNCTION constexpr auto abs(T x) {

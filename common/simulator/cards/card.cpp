@@ -40,6 +40,8 @@ class CardKeys {
     return found;
   }
 
+  bool has(const std::string& key) const { return static_cast<bool>(table_.at_path(key)); }
+
   void refuse_others() const { refuse_others(table_, ""); }
 
   [[noreturn]] void refuse(const std::string& key, std::string_view expected) const {
@@ -89,7 +91,9 @@ void read_speeds(CardKeys& keys, Card& card) {
                          .load_store_lanes = keys.number("multiprocessor.load_store_lanes"),
                          .l1_bytes = keys.number("multiprocessor.l1_kib") * 1024,
                          .l1_bytes_per_cycle = keys.number("multiprocessor.l1_bytes_per_cycle")};
-  const MultiprocessorSpeeds& speeds = card.multiprocessor;
+  MultiprocessorSpeeds& speeds = card.multiprocessor;
+  if (const char* key = "multiprocessor.tensor_multiply_adds"; keys.has(key))
+    speeds.tensor_multiply_adds = keys.number(key);
   if (speeds.hertz < speeds.slowest_hertz || speeds.hertz > speeds.fastest_hertz)
     keys.refuse("clock.usual_mhz", "a number from slowest_mhz to fastest_mhz");
   card.latency = {.l1 = keys.number("cycles.l1"),

@@ -19,7 +19,8 @@ struct MultiprocessorSpeeds {
   double fp32_lanes = 0;
   double fp64_lanes = 0;
   double load_store_lanes = 0;
-  double l1_bytes = 0;  ///< With shared memory, which is carved out of it.
+  double tensor_multiply_adds = 512;  ///< Of halves, summed in floats. This is a T4's.
+  double l1_bytes = 0;                ///< With shared memory, which is carved out of it.
   double l1_bytes_per_cycle = 0;
 };
 

@@ -106,7 +106,6 @@ struct KernelProgram {
   std::vector<std::vector<std::uint32_t>> branch_tables;
   std::vector<std::string> refusals;
   bool has_async_copies = false;
-  bool uses_tensor_cores = false;
 
   std::uint32_t fixed_rows = kReservedRows;
   std::uint32_t row_count = 0;

@@ -12,6 +12,7 @@ constexpr double kSpecialLanes = 16;
 constexpr double kArithmeticLatency = 4;
 constexpr double kFp64Latency = 8;
 constexpr double kSpecialLatency = 21;
+constexpr double kTensorLatency = 16;  // after its last cycle in the unit
 constexpr double kBranchLatency = 16;  // with the wait for its predicate
 constexpr double kBarrierLatency = 24;
 constexpr double kBarrierCycles = 2;  // for each warp that arrives
@@ -91,6 +92,15 @@ Expansion expand(const Instruction& in) {
   return in.type.is_float() ? expand_float(in, operation) : expand_integer(in, operation);
 }
 
+/// A warp's matrix multiply, in multiply-adds of halves that would take as long.
+double tensor_work(const Instruction& in) {
+  if (in.operation() != "wmma" || !has_modifier(in, "mma")) return 0;
+  if (in.type.is_integer())
+    return 16 * 16 * 16 / 2.0;  // Every shape has as many, at twice the speed.
+  const double slowdown = in.source_type == ptx::kF64 ? 16 : in.source_type == ptx::kF32 ? 2 : 1;
+  return slowdown * in.flops * kWarpSize / 2;
+}
+
 InstructionCost cost_of(const Instruction& in, const Expansion& count, const Card& card) {
   const MultiprocessorSpeeds& speeds = card.multiprocessor;
   const double simple = count.fp32 + count.multiply + count.integer;
@@ -104,7 +114,11 @@ InstructionCost cost_of(const Instruction& in, const Expansion& count, const Car
   cost.latency = simple * kArithmeticLatency + count.special * kSpecialLatency +
                  count.fp64 * kFp64Latency + cost.cycles[kFp64Unit];
   if (in.is_synthetic) return cost;
-  if (in.control == Control::kBarrier) {
+  if (const double work = tensor_work(in); work > 0) {
+    cost.cycles[kTensorUnit] = work / speeds.tensor_multiply_adds;
+    // A warp has only its own scheduler's share of the tensor cores.
+    cost.latency = kTensorLatency + kSchedulers * cost.cycles[kTensorUnit];
+  } else if (in.control == Control::kBarrier) {
     cost.cycles[kBarrierUnit] = kBarrierCycles;
     cost.latency = kBarrierLatency;
   } else if (in.flow == Flow::kShuffle) {

@@ -16,6 +16,7 @@ enum Unit : std::uint8_t {
   kIntegerUnit,
   kFp64Unit,
   kSpecialUnit,
+  kTensorUnit,
   kBarrierUnit,
   kLoadStoreUnit,
   kL1DataUnit,  ///< The banks that hold both L1 and shared memory.

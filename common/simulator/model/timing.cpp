@@ -161,8 +161,8 @@ class Timer {
     if (bound == kMemorySystem) return Limit::kL2;
     if (bound == kBanks) return bank_limit();
     return std::array{Limit::kInstructionIssue, Limit::kSinglePrecision,  Limit::kIntegerArithmetic,
-                      Limit::kDoublePrecision,  Limit::kSpecialFunctions, Limit::kLatency}
-        [named_arithmetic_unit()];
+                      Limit::kDoublePrecision,  Limit::kSpecialFunctions, Limit::kTensorCores,
+                      Limit::kLatency}[named_arithmetic_unit()];
   }
 
   /// Every instruction is issued, so a pipe that is nearly as busy says more.

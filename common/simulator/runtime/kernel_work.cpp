@@ -185,9 +185,6 @@ model::PredictedLaunch simulate_launch(Runtime& runtime, const KernelLaunch& lau
   DeviceMemory& memory = runtime.heap.memory;
   if (runtime.tracing.is_on()) return {runtime.tracing.run(launch, options)};
   if (!settings.predict) return {simulate(*launch.kernel, launch.config, memory, options)};
-  if (launch.kernel->program->uses_tensor_cores)
-    throw Unsupported(
-        "the time of tensor cores is not predicted; leave out --predict and --profile");
   if (!runtime.time_models.contains(device)) {
     const Card& card = runtime.card(device);
     runtime.time_models.emplace(

@@ -92,6 +92,7 @@ void StreamScheduler::set_clock(SimulatedClock clock) {
 void StreamScheduler::report_time() {
   SimulatorReport& report = reporter_.report;
   report.predicted = clock_.total();
+  report.timeline = clock_.timeline();
   report.predicted_copy_seconds =
       report.predicted ? std::optional(clock_.copy_seconds()) : std::nullopt;
 }

@@ -47,7 +47,13 @@ double SimulatedClock::run(const Operation& operation, const std::optional<Predi
     }
     last_end_[i] = std::max(last_end_[i], times[i]);
   }
-  if (cost) seconds_by_limit_[cost->time.limit] += cost->time.seconds;
+  if (!cost) return times[0];
+  seconds_by_limit_[cost->time.limit] += cost->time.seconds;
+  constexpr std::size_t kMostSpans = 256;
+  if (timeline_.size() < kMostSpans) {
+    timeline_.push_back(
+        {cost->unit, operation.stream, times[0] - cost->time.seconds * cost->busy, times[0]});
+  }
   return times[0];
 }
 

@@ -3,14 +3,12 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <vector>
 
 #include "schema/prediction.hpp"
 #include "simulator/runtime/operation.hpp"
 
 namespace gpulab::sim::runtime {
-
-/// The parts of a card that work at the same time.
-enum class CardUnit : std::uint8_t { kMultiprocessors, kFirstCopyEngine, kSecondCopyEngine };
 
 /// What an operation would take on a card that has nothing else to do.
 struct PredictedCost {
@@ -48,6 +46,7 @@ class SimulatedClock {
   [[nodiscard]] std::optional<Prediction> total() const;
   /// The time of all copies between host and device, as if none overlapped.
   [[nodiscard]] double copy_seconds() const { return seconds_by_limit_[Limit::kCopies]; }
+  [[nodiscard]] const std::vector<BusySpan>& timeline() const { return timeline_; }
 
  private:
   // The clock runs three times over: as predicted, and at each end of the range.
@@ -57,8 +56,9 @@ class SimulatedClock {
   Times host_{};
   Times last_end_{};
   std::map<SequenceNumber, Times> times_;  // When it was submitted; once it has run, its end.
-  std::map<std::pair<int, CardUnit>, std::array<UnitSchedule, kEstimates.size()>> units_;
+  std::map<std::pair<int, CardUnit::Value>, std::array<UnitSchedule, kEstimates.size()>> units_;
   std::array<double, Limit::kNames.size()> seconds_by_limit_{};
+  std::vector<BusySpan> timeline_;
 };
 
 }  // namespace gpulab::sim::runtime

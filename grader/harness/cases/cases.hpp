@@ -111,6 +111,22 @@ std::function<double(const Counters&)> counter(Counter name, Counter per = Count
 /// As solves(), and the student's kernels must also stay within every band.
 testing::AssertionResult solves_within(const Case& test, const std::vector<Band>& bands);
 
+/// A right answer, and the times that the simulator predicts for it.
+struct Forecast {
+  Reply reply;
+  std::vector<Launch> launches;    ///< Those that ran the student's code.
+  double kernel_seconds = 0;       ///< Their sum.
+  double copy_seconds = 0;         ///< As if no copies overlapped.
+  std::vector<BusySpan> timeline;  ///< Of the first 256 copies and launches.
+};
+
+/// As solves_large(), and `judge` must accept the forecast. It is for an efficiency group.
+testing::AssertionResult solves_in_time(const Case& test,
+                                        const std::function<Judgement(const Forecast&)>& judge);
+
+/// Empty unless `where` is simulated, and its answer is right.
+std::optional<Forecast> forecast_for(const Case& test, const Subject& where);
+
 /// One point on a benchmark's axis.
 struct Size {
   std::string label;

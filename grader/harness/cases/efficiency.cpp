@@ -96,6 +96,12 @@ Judgement judge_band(const Band& band, const Execution& execution) {
       worst_line};
 }
 
+Forecast forecast_of(const Execution& execution) {
+  return {execution.reply, execution.launches,
+          total_prediction(execution.launches).value_or(Prediction{}).seconds,
+          execution.predicted_copy_seconds, execution.timeline};
+}
+
 }  // namespace
 
 std::function<double(const Counters&)> counter(Counter name, Counter per) {
@@ -112,6 +118,26 @@ testing::AssertionResult solves_within(const Case& test, const std::vector<Band>
     if (const Judgement mistake = judge_band(band, execution)) fail(execution.verdict, *mistake);
   }
   return record(execution.verdict);
+}
+
+testing::AssertionResult solves_in_time(const Case& test,
+                                        const std::function<Judgement(const Forecast&)>& judge) {
+  Execution execution = judged_unless_hung(test, subject(), Purpose::kBenchmark);
+  if (execution.verdict.passed()) {
+    if (!execution.predicted) throw KitError("solves_in_time needs a group with efficiency = true");
+    if (Judgement mistake = judge(forecast_of(execution))) {
+      if (mistake->symptom == "inefficient" && mistake->sites.empty())
+        mistake->sites = costliest_line(execution.launches);
+      fail(execution.verdict, *mistake);
+    }
+  }
+  return record(execution.verdict);
+}
+
+std::optional<Forecast> forecast_for(const Case& test, const Subject& where) {
+  if (!where.is_simulated()) return std::nullopt;
+  const Execution execution = judged(test, where, Purpose::kBenchmark);
+  return execution.verdict.passed() ? std::optional(forecast_of(execution)) : std::nullopt;
 }
 
 testing::AssertionResult solves_in_parallel(const Case& test) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -66,5 +67,8 @@ class Arguments {
 
 /// Calls the student's function. Each lab's driver defines this, and decides nothing.
 void drive(const Arguments& arguments);
+
+/// For a drive() that has slow work of its own: only `part` counts as the whole call's time.
+void time_only(const std::function<void()>& part);
 
 }  // namespace gpulab::driver

@@ -2,10 +2,12 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <filesystem>
 #include <fstream>
+#include <optional>
 #include <sstream>
 
 #include "driver/crash_record.hpp"
@@ -17,6 +19,8 @@ namespace {
 constexpr unsigned kMinRepetitions = 3;
 
 using Clock = std::chrono::steady_clock;
+
+std::optional<double> part_seconds;  // Set by time_only().
 
 double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
@@ -41,7 +45,7 @@ double call_once(const Arguments& arguments, bool mark_kernels) {
   const auto start = Clock::now();
   mark_kernels ? model::marking_kernels(call) : call();
   device::synchronize();
-  return seconds_since(start);
+  return part_seconds.value_or(seconds_since(start));
 }
 
 // A busy machine can slow every repetition alike, which their spread would not show.
@@ -64,7 +68,8 @@ Timings repeat(const Arguments& arguments) {
   while (timings.count < kMinRepetitions ||
          (timings.count < kMaxRepetitions && seconds_since(start) < arguments.timing_seconds())) {
     double total = call_once(arguments, true);
-    timings.kernel_seconds[timings.count] = device::take_kernel_seconds();
+    const double in_kernels = device::take_kernel_seconds();
+    timings.kernel_seconds[timings.count] = part_seconds ? std::min(in_kernels, total) : in_kernels;
     if (device::kernel_timing_disturbs()) total = call_once(arguments, false);
     timings.total_seconds[timings.count++] = total;
   }
@@ -73,6 +78,13 @@ Timings repeat(const Arguments& arguments) {
 }
 
 }  // namespace
+
+void time_only(const std::function<void()>& part) {
+  const auto start = Clock::now();
+  part();
+  part_seconds = seconds_since(start);
+}
+
 }  // namespace gpulab::driver
 
 // The linker is told to want this, so that a student's own `main` clashes with ours and is named.

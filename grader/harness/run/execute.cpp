@@ -115,6 +115,8 @@ void add_up(const Subject& subject, const SimulatorReport& report, Execution& ex
                         {Counter::kBytesToHost, report.bytes_to_host}};
   execution.is_incomplete = report.incomplete;
   execution.predicted = report.predicted;
+  execution.predicted_copy_seconds = report.predicted_copy_seconds.value_or(0);
+  execution.timeline = report.timeline;
   execution.card = report.card;
   execution.replay = {report.suspect, report.traces};
   for (const Launch& launch : report.launches) {

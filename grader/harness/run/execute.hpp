@@ -30,6 +30,8 @@ struct Execution {
   Counters counters;           ///< Their sum, with `bytes_to_device` and `bytes_to_host`.
   bool is_incomplete = false;  ///< A launch was sampled, so the reply cannot be judged.
   std::optional<Prediction> predicted;  ///< For all its copies and launches.
+  double predicted_copy_seconds = 0;
+  std::vector<BusySpan> timeline;
   std::optional<CardPeaks> card;
   std::string printed;
   Replay replay;

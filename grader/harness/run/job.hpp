@@ -27,6 +27,7 @@ struct Job {
   std::string report;     ///< Where the JobReport goes.
   std::vector<int> size;  ///< `--size`, for `TEST(Size, X)`.
   bool replays = false;   ///< Whether the first case that fails is run again, and traced.
+  std::string matrix_in;  ///< `--matrix`, as a file that holds its CSR arrays.
 };
 
 /// What running a failed case again has shown.

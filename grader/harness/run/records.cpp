@@ -16,7 +16,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Subject, sandbox, name, model, device, progra
                                    simulator, machine, environment, watcher, ptxas)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Rounds, size, most_bytes, seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, seed, rounds, subjects, probe, picture_in, picture_out,
-                                   settings, report, size, replays)
+                                   matrix_in, settings, report, size, replays)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Replay, suspect, traces)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JobReport, groups, measurements, unmeasured, exhibits,
                                    unpredicted, card, printed, replay)

@@ -13,6 +13,7 @@ struct Grading {
   Backends backends;
   std::uint32_t seed = 0;
   bool stops_at_first_failure = false;  ///< The groups after it are skipped.
+  fs::path matrix;  ///< The CSR arrays of `--matrix`, for the benchmarks that take one.
 };
 
 /// Finds the back ends that `course` needs, and builds any lab of its own.

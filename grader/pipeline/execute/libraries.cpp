@@ -71,6 +71,7 @@ std::string why_unavailable(const Grading& grading, const Implementation& implem
   static const std::map<std::string, std::string> cures{
       {"cublas", "Install the whole CUDA Toolkit"},
       {"cuda", "Install the CUDA Toolkit"},
+      {"eigen", "Install libeigen3-dev"},
       {"openblas", "Install libopenblas-dev"},
       {"opencl", "Install ocl-icd-opencl-dev and a platform such as pocl-opencl-icd"},
       {"opencv", "Install libopencv-imgproc-dev"}};

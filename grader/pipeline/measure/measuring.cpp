@@ -139,7 +139,9 @@ void measure_exercises(const Grading& grading, const Course& course, Results& re
   }
 
   // All compiling comes first, so that none of it runs beside a timer.
-  std::vector<Job> jobs(plans.size(), {.seed = grading.seed, .probe = grading.kit.probe()});
+  std::vector<Job> jobs(
+      plans.size(),
+      {.seed = grading.seed, .probe = grading.kit.probe(), .matrix_in = grading.matrix});
   show_progress("building the baselines");
   for_each_in_parallel(plans.size(), [&](std::size_t i) {
     for (const Implementation& implementation : plans[i].implementations) {

@@ -165,7 +165,6 @@ void decode_matrix_multiply(Decoder& decoder) {
   out.run = out.type.is_integer()   ? multiply_tiles<S64>
             : out.type == ptx::kF64 ? multiply_tiles<double>
                                     : fastest<&multiply_tiles<float>>();
-  decoder.function.shared.program.uses_tensor_cores = true;
 }
 
 void decode_wmma(Decoder& decoder) {

@@ -27,6 +27,15 @@ if(OpenCV_INCLUDE_DIR AND OpenCV_CORE_LIBRARY AND OpenCV_IMGPROC_LIBRARY)
     DRIVER ${main} ${plain} ${on_host})
 endif()
 
+find_package(Eigen3 CONFIG QUIET)
+if(TARGET Eigen3::Eigen)
+  get_target_property(eigen_folder Eigen3::Eigen INTERFACE_INCLUDE_DIRECTORIES)
+  gpulab_add_toolchain(eigen
+    VERSION "Eigen ${Eigen3_VERSION}"
+    COMPILE ${host_compile} "-isystem${eigen_folder}"
+    DRIVER ${main} ${plain} ${on_host})
+endif()
+
 find_package(OpenCL QUIET)
 find_path(OpenCL_CXX_INCLUDE_DIR CL/opencl.hpp HINTS "${OpenCL_INCLUDE_DIRS}")
 if(OpenCL_FOUND AND OpenCL_CXX_INCLUDE_DIR)

@@ -30,6 +30,13 @@ std::vector<T> random_numbers(std::size_t count, int most) {
   return numbers;
 }
 
+/// For answers whose rounding depends on the order of their sums. A NaN is close to nothing.
+template <class T>
+bool are_close(const std::vector<T>& actual, const std::vector<T>& expected, double tolerance) {
+  return std::equal(actual.begin(), actual.end(), expected.begin(),
+                    [=](T x, T y) { return std::abs(x - y) <= tolerance; });
+}
+
 inline double seconds_of(const std::function<void()>& call) {
   const auto start = std::chrono::steady_clock::now();
   call();

@@ -1,0 +1,140 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cases/cells.hpp"
+#include "harness/scan.hpp"
+
+namespace gpulab::cases {
+namespace {
+
+// A short input has one digit in each element, so that a student can add them up by eye.
+std::vector<unsigned> random_words(int n, bool are_digits) {
+  auto random = random_for(fmt::format("words {}", n));
+  std::vector<unsigned> words(n);
+  for (unsigned& word : words) word = are_digits ? 1 + random() % 9 : random();
+  return words;
+}
+
+Case turning_into(const std::vector<unsigned>& in, std::vector<unsigned> expected) {
+  const auto n = static_cast<int>(in.size());
+  const double bytes = n > 1 ? 1.0 * n * sizeof(unsigned) : 0;  // One element is its own answer.
+  Case test{.input = fmt::format("n = {}", n),
+            .judge = equals("out", std::move(expected)),
+            .work = {.bytes_read = bytes, .bytes_written = bytes}};
+  test.call.input("in", in).output<unsigned>("out", n).value("n", n);
+  return test;
+}
+
+Case scanning(int n, int section = INT32_MAX) {
+  const std::vector<unsigned> in = random_words(n, n <= 1000);
+  std::vector<unsigned> sums = in;
+  for (int i = 1; i < n; ++i) sums[i] += i % section == 0 ? 0 : sums[i - 1];
+  return turning_into(in, std::move(sums));
+}
+
+Case sorting(int n, int bits) {
+  const std::vector<unsigned> in = random_words(n, n <= 8);
+  std::vector<unsigned> sorted = in;
+  std::ranges::stable_sort(sorted, {}, [=](unsigned key) { return key << (32 - bits); });
+  Case test = turning_into(in, std::move(sorted));
+  test.input += fmt::format(", bits = {}", bits);
+  test.call.value("bits", bits);
+  return test;
+}
+
+constexpr int kCounted = 1 << 14;
+
+std::function<double(const Counters&)> for_each_element(const std::vector<Counter>& names) {
+  return [=](const Counters& counters) {
+    double sum = 0;
+    for (const Counter name : names) sum += counter(name)(counters);
+    return sum / kCounted;
+  };
+}
+
+TEST(Sections, One) {
+  for (const int n : {1, 2, 8, 33, kSection - 1, kSection})
+    ASSERT_TRUE(solves(scanning(n, kSection)));
+}
+
+TEST(Sections, Many) {
+  for (const int n : {kSection + 1, 1000, 4099}) ASSERT_TRUE(solves(scanning(n, kSection)));
+  ASSERT_TRUE(solves_in_parallel(scanning(300007, kSection)));
+  ASSERT_TRUE(copes_with(scanning(1 << 24, kSection)));
+}
+
+TEST(Sections, FewRounds) {
+  ASSERT_TRUE(solves_within(
+      scanning(kCounted, kSection),
+      {{"warp instructions for each element", for_each_element({"warp_instructions"}), 6,
+        "A thread that adds up all the elements before its own takes 128 steps on average. Double "
+        "the reach in each round, and 8 rounds are enough."},
+       {"global load sectors for each element", for_each_element({"global_load_sectors"}), 0.5,
+        "Let neighbouring threads load neighbouring elements, once, and do the rounds in shared "
+        "memory."}}));
+}
+
+TEST(Size, Sections) {
+  ASSERT_TRUE(
+      solves_at_size({"n"}, 1 << 26, [](const auto& size) { return scanning(size[0], kSection); }));
+}
+
+TEST(Scan, Short) {
+  for (const int n : {1, 2, 8, kSection, kSection + 1, 1000, 4099})
+    ASSERT_TRUE(solves(scanning(n)));
+}
+
+// More sections than one block can scan the totals of, even with 1,024 threads.
+TEST(Scan, Long) {
+  ASSERT_TRUE(solves_large(scanning(kSection * kSection + 1)));
+  ASSERT_TRUE(solves_in_parallel(scanning((1 << 20) + 1031)));
+  ASSERT_TRUE(copes_with(scanning(1 << 24)));
+}
+
+TEST(Scan, LinearWork) {
+  ASSERT_TRUE(solves_within(
+      scanning(kCounted),
+      {{"global sectors loaded or stored for each element",
+        for_each_element({"global_load_sectors", "global_store_sectors"}), 1.25,
+        "A pass over the array takes 0.25. Do not make a pass for each doubling: scan the "
+        "sections, scan their totals, and add those."}}));
+}
+
+TEST(Size, Scan) {
+  ASSERT_TRUE(solves_at_size({"n"}, 1 << 26, [](const auto& size) { return scanning(size[0]); }));
+}
+
+TEST(Benchmark, Scan) {
+  for (const int power : {10, 14, 17, 20, 23, 26}) {
+    if (power > 23 && !measures_a_gpu()) break;
+    const Case test = scanning(1 << power);
+    measure(bandwidth_size(std::to_string(1 << power), 1 << power, test.work, power <= 17), test);
+  }
+}
+
+TEST(Sort, OneBit) {
+  for (const int n : {1, 2, 8, 257, 4099}) ASSERT_TRUE(solves(sorting(n, 1)));
+}
+
+TEST(Sort, ManyBits) {
+  for (const auto& [n, bits] : {std::pair{8, 4}, {100, 3}, {300, 32}})
+    ASSERT_TRUE(solves(sorting(n, bits)));
+  ASSERT_TRUE(solves_in_parallel(sorting(300007, 2)));
+}
+
+TEST(Size, Sort) {
+  ASSERT_TRUE(solves_at_size({"n"}, 1 << 26, [](const auto& size) { return sorting(size[0], 4); }));
+}
+
+// Where a key goes depends on every key before it, so a sample of blocks would say little.
+TEST(Benchmark, Sort) {
+  for (const int power : {8, 10, 12, 14, 17, 20, 24}) {
+    if (power > 17 && !measures_a_gpu()) break;
+    const int n = 1 << power;
+    measure({std::to_string(n), 1.0 * n, n / 1e6, "Mkey/s", power <= 17}, sorting(n, 8));
+  }
+}
+
+}  // namespace
+}  // namespace gpulab::cases

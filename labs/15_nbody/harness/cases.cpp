@@ -1,0 +1,128 @@
+#include <fmt/core.h>
+
+#include "cases/cells.hpp"
+#include "cases/exhibits.hpp"
+#include "harness/on_host.hpp"
+
+namespace gpulab::cases {
+namespace {
+
+struct ExactBody {
+  double x, y, z, mass, vx, vy, vz;
+};
+
+// Positions, velocities and the total mass are about 1. Floats then err by some 10⁻⁷ in a step,
+// while one body that is left out changes a neighbour's velocity by 10⁻⁴ or more.
+constexpr double kErrorOfAStep = 1e-5;
+
+Case moving(const std::vector<Body>& start, int steps, float dt) {
+  constexpr std::size_t kMembers = 7;
+  std::vector<ExactBody> exact;
+  exact.reserve(start.size());
+  for (const Body& b : start) exact.push_back({b.x, b.y, b.z, b.mass, b.vx, b.vy, b.vz});
+  const auto count = static_cast<double>(start.size());
+  // A design may compute each pair once, and use it for both bodies.
+  Case test{.input = fmt::format("count = {}, steps = {}", count, steps),
+            .work = {.flops = 10 * count * (count - 1) * steps}};
+  test.call.input("start", start).output<Body>("end", start.size());
+  test.call.value("steps", steps).value("dt", dt);
+  test.judge = [steps, exact = moved(exact, steps, dt)](const Reply& reply) {
+    const auto end = reply.array<float>("end");
+    Judgement mistake =
+        compare_cells<float>({"end", exact.size(), kMembers}, [&](std::size_t i, std::size_t k) {
+          const ExactBody& b = exact[i];
+          return Cell{end[i * kMembers + k], std::array{b.x, b.y, b.z, b.mass, b.vx, b.vy, b.vz}[k],
+                      kErrorOfAStep * steps};
+        });
+    if (mistake)
+      mistake->message += "\nA row is a body. Its columns are x, y, z, mass, vx, vy, vz.";
+    return mistake;
+  };
+  return test;
+}
+
+// Close pairs magnify rounding from step to step, unless the steps are short.
+Case moving_cloud(int count, int steps) {
+  auto random = random_for(fmt::format("cloud {}", count));
+  std::vector<Body> bodies;
+  for (int i = 0; i < count; ++i) {
+    const std::vector<float> r = random_floats(random, 7);
+    bodies.push_back({r[0], r[1], r[2], (1 + r[3] / 2) / count, r[4], r[5], r[6]});
+  }
+  return moving(bodies, steps, steps == 1 ? 0.125F : 0.01F);
+}
+
+TEST(Nbody, OneStep) {
+  for (const int count : {1, 2, 3, 64, 257, 1031}) ASSERT_TRUE(solves(moving_cloud(count, 1)));
+}
+
+TEST(Nbody, ManySteps) {
+  for (const int steps : {2, 3, 0, 8}) ASSERT_TRUE(solves(moving_cloud(131, steps)));
+  ASSERT_TRUE(solves_in_parallel(moving_cloud(3001, 1)));
+}
+
+testing::AssertionResult takes_at_most(double microseconds) {
+  return solves_in_time(moving_cloud(4096, 1), [=](const Forecast& forecast) -> Judgement {
+    if (1e6 * forecast.kernel_seconds <= microseconds) return std::nullopt;
+    return Mistake{
+        fmt::format("The answer is right, but its kernels are predicted to take {:.0f} "
+                    "µs, and the limit is {:.0f} µs.\nSee where that goes: add --profile.",
+                    1e6 * forecast.kernel_seconds, microseconds),
+        "inefficient"};
+  });
+}
+
+TEST(NbodyTime, Fast) { ASSERT_TRUE(takes_at_most(400)); }
+
+TEST(NbodyTime, Faster) { ASSERT_TRUE(takes_at_most(160)); }
+
+TEST(Size, Nbody) {
+  ASSERT_TRUE(
+      solves_at_size({"count"}, 65536, [](const auto& size) { return moving_cloud(size[0], 1); }));
+}
+
+TEST(Benchmark, Nbody) {
+  for (const int count : {64, 256, 1024, 4096, 8192, 16384}) {
+    if (count > 8192 && !measures_a_gpu()) break;
+    measure({std::to_string(count), 1.0 * count, 1e-9 * count * count, "Gpair/s", count <= 1024},
+            moving_cloud(count, 1));
+  }
+}
+
+// A heavy centre, and light stars in circular orbits that begin on a straight line through it.
+std::vector<Body> bar_of_stars() {
+  constexpr int kStars = 200;
+  std::vector<Body> bodies{{0, 0, 0, 1, 0, 0, 0}};
+  for (int star = 0; star < kStars; ++star) {
+    const float x = (0.3F + 0.7F * star / kStars) * (star % 2 == 0 ? 1 : -1);
+    bodies.push_back({x, 0, 0, 1e-6F, 0, x / std::pow(x * x + kSofteningSquared, 0.75F), 0});
+  }
+  return bodies;
+}
+
+image::Grey seen_from_above(std::span<const Body> bodies) {
+  constexpr int kSide = 128;
+  image::Grey sky{kSide, kSide};
+  sky.pixels.resize(std::size_t{kSide} * kSide);
+  const auto pixel_of = [](float place) {
+    return std::clamp(static_cast<int>((place / 2.2F + 0.5F) * kSide), 0, kSide - 1);
+  };
+  for (const Body& body : bodies) sky.pixels[pixel_of(-body.y) * kSide + pixel_of(body.x)] = 255;
+  return sky;
+}
+
+TEST(Exhibit, Nbody) {
+  Exhibit exhibit{.name = "orbits",
+                  .title = "Orbits",
+                  .caption = "Inner stars go round sooner, so a straight bar winds into a spiral."};
+  for (const int steps : {0, 30, 90}) {
+    const auto reply = right_answer(moving(bar_of_stars(), steps, 0.02F));
+    if (!reply) return;
+    exhibit.pictures.push_back(thumbnail(fmt::format("after {} steps", steps),
+                                         seen_from_above(reply->array<Body>("end"))));
+  }
+  show(exhibit);
+}
+
+}  // namespace
+}  // namespace gpulab::cases

@@ -1,0 +1,9 @@
+// Lab 15, in Kokkos. The contract is in harness/nbody.hpp, and the handout is README.md.
+#include <Kokkos_Core.hpp>
+
+#include "gpulab/todo.hpp"
+#include "harness/nbody.hpp"
+
+void nbody(const Body* start, Body* end, int count, int steps, float dt) {
+  gpulab::todo("The design is yours.");
+}
