@@ -4,11 +4,13 @@
 
 #include "gpulab/host_device.hpp"
 #include "gpulab/host_view.hpp"
+#include "gpulab/simd.hpp"
 #include "harness/matmul.hpp"
 
-constexpr int kHeight = 6, kWidth = 16;  // Of a patch.
-constexpr int kDepth = 512;              // Rows of b in a slab.
-constexpr int kStripsPerBlock = 8;       // These take 256 KiB, and stay in the L2 cache.
+// A patch's sums take three quarters of the vector registers.
+constexpr int kHeight = 6, kWidth = gpulab::kVectorRegisters / 8 * gpulab::kLanes;
+constexpr int kDepth = 512;                    // Rows of b in a slab.
+constexpr int kStripsPerBlock = 128 / kWidth;  // These take 256 KiB, and stay in the L2 cache.
 
 using Input = Kokkos::View<const float**, Kokkos::LayoutRight>;
 using Output = Kokkos::View<float**, Kokkos::LayoutRight>;
@@ -49,8 +51,8 @@ void add_slab(const Input& a, int base, int depth, const Strips& strips, const O
           const float* b_row = &strips(strip, k, 0);
           for (int y = 0; y < kHeight; ++y) {
             const float factor = a_rows[y][k];
-        // OpenMP's hint that this is the loop to vectorise. Other back ends ignore it.
-#pragma omp simd
+        // OpenMP's hint to vectorise this loop. Left to choose, g++ uses half of an AVX-512 register.
+#pragma omp simd simdlen(gpulab::kLanes)
             for (int x = 0; x < kWidth; ++x) sums[y][x] += factor * b_row[x];
           }
         }

@@ -10,17 +10,24 @@
 #include <cstring>
 
 #ifdef __SSE2__
-#include <emmintrin.h>
+#include <immintrin.h>
 #endif
 
+#include "gpulab/simd.hpp"
 #include "harness/image_shape.hpp"
 
-/// Memory sets the pace, so the vectors that every CPU has are wide enough.
-using Pixels [[gnu::vector_size(16)]] = std::uint8_t;
+/// With AVX-512 this is a whole cache line, which then leaves the core in one piece.
+using Pixels [[gnu::vector_size(gpulab::kVectorBytes)]] = std::uint8_t;
 
 #ifdef __SSE2__
 inline void stream(std::uint8_t* to, Pixels pixels) {
+#if defined(__AVX512F__)
+  _mm512_stream_si512(reinterpret_cast<__m512i*>(to), reinterpret_cast<__m512i>(pixels));
+#elif defined(__AVX__)
+  _mm256_stream_si256(reinterpret_cast<__m256i*>(to), reinterpret_cast<__m256i>(pixels));
+#else
   _mm_stream_si128(reinterpret_cast<__m128i*>(to), reinterpret_cast<__m128i>(pixels));
+#endif
 }
 /// Streaming stores are weakly ordered: without this, another thread might not see them yet.
 inline void finish_streaming() { _mm_sfence(); }
@@ -38,6 +45,7 @@ inline void threshold_row(const std::uint8_t* in, std::uint8_t* out, int width, 
 
   for (int x = 0; x < head; ++x) out[x] = in[x] > level ? 255 : 0;
   for (int line = head; line < tail; line += kLine) {
+    __builtin_prefetch(in + line + 32 * kLine);  // The CPU's own prefetcher stops at each page.
     for (std::size_t x = 0; x < kLine; x += sizeof(Pixels)) {
       Pixels pixels;
       std::memcpy(&pixels, in + line + x, sizeof pixels);
