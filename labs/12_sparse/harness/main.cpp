@@ -1,5 +1,5 @@
 // Multiplies the matrix of an n × n plate by a vector, beside serial C++.
-#include "harness/on_host.hpp"
+#include "harness/sparse_matrix.hpp"
 #include "speedup.hpp"
 
 int main(int argc, char** argv) {

@@ -1,4 +1,4 @@
-#include "harness/on_host.hpp"
+#include "harness/sparse_matrix.hpp"
 
 void spmv(const Csr<float>& a, const float* x, float* y) {
   // Rows differ in length, so a thread takes a few more whenever it is free.

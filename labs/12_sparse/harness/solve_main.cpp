@@ -1,5 +1,5 @@
 // Takes 50 steps towards the temperatures of an n × n plate, beside serial C++.
-#include "harness/on_host.hpp"
+#include "harness/sparse_matrix.hpp"
 #include "speedup.hpp"
 
 int main(int argc, char** argv) {

@@ -1,4 +1,4 @@
-#include "harness/on_host.hpp"
+#include "harness/sparse_matrix.hpp"
 
 double solve(const Csr<double>& a, const double* b, double* x, int steps) {
   return conjugate_gradients(a, b, x, steps, [](int n, const auto& term) {

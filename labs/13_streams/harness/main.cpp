@@ -1,5 +1,5 @@
 // Scrambles n words, beside serial C++. Overlap shows in the time of the whole call.
-#include "harness/on_host.hpp"
+#include "harness/batches.hpp"
 #include "speedup.hpp"
 
 int main(int argc, char** argv) {

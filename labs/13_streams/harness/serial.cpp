@@ -1,4 +1,4 @@
-#include "harness/on_host.hpp"
+#include "harness/batches.hpp"
 
 unsigned* allocate_host(int n) { return new unsigned[n]; }
 void free_host(unsigned* words) { delete[] words; }

@@ -1,5 +1,5 @@
 // Scrambles n words, and prints the time that timed_scramble found beside the program's own.
-#include "harness/on_host.hpp"
+#include "harness/batches.hpp"
 #include "speedup.hpp"
 
 int main(int argc, char** argv) {

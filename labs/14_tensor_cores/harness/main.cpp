@@ -1,5 +1,5 @@
 // Multiplies two n × n matrices in mixed precision, beside serial C++.
-#include "harness/on_host.hpp"
+#include "harness/halves.hpp"
 #include "speedup.hpp"
 
 int main(int argc, char** argv) {

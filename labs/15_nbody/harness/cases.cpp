@@ -2,7 +2,7 @@
 
 #include "cases/cells.hpp"
 #include "cases/exhibits.hpp"
-#include "harness/on_host.hpp"
+#include "harness/gravity.hpp"
 
 namespace gpulab::cases {
 namespace {

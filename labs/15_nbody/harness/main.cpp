@@ -1,5 +1,5 @@
 // Moves n bodies through two steps, beside serial C++.
-#include "harness/on_host.hpp"
+#include "harness/gravity.hpp"
 #include "speedup.hpp"
 
 int main(int argc, char** argv) {

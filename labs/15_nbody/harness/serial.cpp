@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "harness/on_host.hpp"
+#include "harness/gravity.hpp"
 
 void nbody(const Body* start, Body* end, int count, int steps, float dt) {
   std::copy_n(moved<Body>({start, start + count}, steps, dt).data(), count, end);
