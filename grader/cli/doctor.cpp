@@ -124,13 +124,32 @@ int doctor() {
   return status;
 }
 
+// A checkout, an installed kit and the archive each keep these in another place.
+int print_folder(const std::string& part) {
+  Kit kit = find_kit_anywhere();
+  if (part == "kokkos" && kit.is_partly_set_up()) run_setup(kit, {});
+  if (part == "simulator" ? !kit.has_simulator : !kit.toolchains.contains("kokkos-openmp"))
+    throw KitError(fmt::format("this kit has no {}; ./gpulab doctor names the cure", part));
+  const fs::path folder = part == "simulator"
+                              ? kit.simulator_folder()
+                              : fs::path(kit.toolchains.at("kokkos-openmp").libraries.at(0))
+                                    .parent_path()
+                                    .parent_path();
+  fmt::print("{}\n", folder.string());
+  return kExitOk;
+}
+
 }  // namespace
 
 Subcommand doctor_command(CLI::App& app) {
+  const auto part = std::make_shared<std::string>();
   CLI::App* parser =
       app.add_subcommand("doctor", "Show what this machine has, and the cure for what it lacks");
-  parser->footer("Example: ./gpulab doctor");
-  return {parser, doctor};
+  parser->footer("Examples:\n  ./gpulab doctor\n  ./gpulab doctor --folder simulator");
+  parser->add_option("--folder", *part, "Only print where the simulator is, or Kokkos for the CPU")
+      ->type_name("PART")
+      ->check(CLI::IsMember({"simulator", "kokkos"}));
+  return {parser, [part] { return part->empty() ? doctor() : print_folder(*part); }};
 }
 
 }  // namespace gpulab::cli

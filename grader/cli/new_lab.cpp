@@ -11,7 +11,7 @@ namespace gpulab::cli {
 Subcommand new_lab_command(CLI::App& app) {
   const auto name = std::make_shared<std::string>();
   CLI::App* parser = app.add_subcommand("new-lab", "Start a lab of your own, from one that works");
-  parser->footer("Example: ./gpulab new-lab 09_stencil");
+  parser->footer("Example: ./gpulab new-lab 16_stencil");
   parser->add_option("NAME", *name, "Without a number, it takes the next one")->required();
   return {parser, [name] {
             fmt::print(

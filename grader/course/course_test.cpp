@@ -137,6 +137,21 @@ TEST_F(CourseFiles, ALabsOwnSymptomIsListedOrElseStandsInItsCases) {
   EXPECT_THROW(read("symptoms = []\n"), UsageError);
 }
 
+TEST_F(CourseFiles, ALaterLabGivesWayToTheCoursesOwn) {
+  write_lab("09_transpose", "gives_way = true\n" + lab_with("shipped.cu"));
+  write_lab("10_heat", "gives_way = true\n" + lab_with("heat.cu"));
+  EXPECT_THAT(selected({"09"}), ElementsAre("shipped"));
+
+  write_lab("09_stencil", lab_with("own.cu"));
+  EXPECT_THAT(selected({"09"}), ElementsAre("own"));
+  EXPECT_THAT(selected({"09_transpose"}), ElementsAre("shipped"));
+  EXPECT_THAT(selected({}), ElementsAre("own", "shipped", "heat"));
+
+  write_lab("20_plate", lab_with("heat.cpp"));
+  EXPECT_THAT(selected({}), ElementsAre("own", "shipped", "heat"));
+  EXPECT_EQ(read_course(root.path()).back().name, "20_plate");
+}
+
 TEST_F(CourseFiles, TwoExercisesCannotShareAName) {
   write_lab("01_a", lab_with("same.cu"));
   write_lab("02_b", lab_with("same.cpp"));

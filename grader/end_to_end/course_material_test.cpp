@@ -18,6 +18,9 @@ void expect_complete(const Exercise& exercise, const std::string& handout,
   EXPECT_EQ(exercise.skeleton, code_fingerprint(read_file(exercise.work.source)))
       << "if it is the new skeleton, run ./gpulab skeletons " << exercise.work.name;
   EXPECT_THAT(handout, HasSubstr(exercise.work.name));
+  const std::string wrong_kind = exercise.is_core ? "Stretch" : "Core";
+  EXPECT_THAT(handout, testing::Not(testing::ContainsRegex("# " + wrong_kind + ":[^\n]*" +
+                                                           exercise.work.name + "\\.")));
   EXPECT_THAT(exercise.hints,
               testing::Contains(testing::Field(&Hint::symptoms, testing::IsEmpty())));
   EXPECT_THAT(mistakes,
@@ -39,6 +42,8 @@ TEST_F(CourseMaterial, EveryLabIsComplete) {
 
     EXPECT_NO_THROW(read_harmless(kit.root, lab.name));
     EXPECT_NE(lab.lesson, "");
+    EXPECT_THAT(read_file(kit.root / "solutions" / lab.name / "teaching.md"),
+                testing::ContainsRegex("What to show.*usual mistakes.*Kokkos against CUDA"));
     EXPECT_FALSE(lab.questions.empty());
     auto model_answers =
         parse_open_answers(read_file(kit.root / "solutions" / lab.name / "answers.md"));

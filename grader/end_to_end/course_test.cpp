@@ -159,5 +159,20 @@ TEST_F(Pictures, APictureIsThresholded) {
   EXPECT_THAT(out.pixels, testing::ElementsAre(0, 0, 0, 255, 255, 0));
 }
 
+using ModelAnswers = Workspace;
+
+TEST_F(ModelAnswers, ComeOnlyAfterAnAnswerOfOnesOwn) {
+  copy_labs();
+  const std::string show = "gpulab quiz 09 --model-answers";
+  EXPECT_THAT(shell(show).output, HasSubstr("no model answers"));
+
+  ASSERT_TRUE(shell("cp -r " + shell_word(kit.root / "solutions") + " .").succeeded());
+  EXPECT_THAT(shell(show).output, testing::Not(HasSubstr("Sounds like")));
+  const Finished one = shell("echo 'Swap them.' >>labs/09_transpose/answers.md; " + show);
+  EXPECT_THAT(one.output, testing::ContainsRegex("First give.*Swap them.*Swap the indices"));
+  EXPECT_THAT(one.output, testing::Not(HasSubstr("The tile is there")));
+  EXPECT_EQ(one.exit_code, 1);
+}
+
 }  // namespace
 }  // namespace gpulab

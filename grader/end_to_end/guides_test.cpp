@@ -53,6 +53,8 @@ std::string reason_not_to_run(const std::string& text, const ShownWords& argumen
   for (const auto& [word, reason] : reasons) {
     if (has_word(arguments, word)) return reason;
   }
+  if (has_word(arguments, "grade") && has_word(arguments, "01") && has_word(arguments, "05"))
+    return "each of these labs is graded by a test of its own";
   const bool is_ours = text.starts_with("./gpulab ") || text.starts_with("gpulab ");
   return is_ours ? "" : "it is for another copy of the kit, or another machine";
 }
@@ -131,7 +133,7 @@ class Guides : public Workspace, public testing::WithParamInterface<std::string>
 
   // Building and installing are tested elsewhere. Here their syntax, presets and paths are.
   std::string try_other(const std::string& text) const {
-    if (text.starts_with("nvcc --no-compress") || text.starts_with("LD_LIBRARY_PATH=build/kit/"))
+    if (text.starts_with("nvcc --no-compress") || text.starts_with("LD_LIBRARY_PATH=$(./gpulab"))
       return fault_in_running(text, false);
     fmt::print("ONLY PARSED, as it is another program: {}\n", text);
     const ShownWords words = words_of(text);

@@ -96,13 +96,16 @@ Standing standing_of(const Exercise& exercise, const LatestResults& latest) {
 }
 
 const Exercise* next_exercise(const Course& course, const LatestResults& latest) {
-  const Exercise* next = nullptr;
-  for (const Exercise* exercise : exercises_of(course)) {
-    const bool comes_first = next == nullptr || (exercise->is_core && !next->is_core);
-    if (comes_first && standing_of(*exercise, latest).status != to_string(Status::kPassed))
-      next = exercise;
+  const Exercise* stretch = nullptr;
+  for (const Lab& lab : course) {
+    const bool has_core = std::ranges::any_of(lab.exercises, &Exercise::is_core);
+    for (const Exercise& exercise : lab.exercises) {
+      if (standing_of(exercise, latest).status == to_string(Status::kPassed)) continue;
+      if (exercise.is_core || !has_core) return &exercise;
+      if (stretch == nullptr) stretch = &exercise;
+    }
   }
-  return next;
+  return stretch;
 }
 
 Hint hint_for(const Exercise& exercise, const Symptom& symptom) {

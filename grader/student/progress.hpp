@@ -18,7 +18,8 @@ struct Standing {
 
 Standing standing_of(const Exercise& exercise, const LatestResults& latest);
 
-/// The first core exercise that has not passed, else the first other one; null if all have.
+/// The first core exercise that has not passed, else the first other one; null if all have. A lab
+/// with no core is taken whole in its turn, since later labs build on it.
 const Exercise* next_exercise(const Course& course, const LatestResults& latest);
 
 /// The exercise's hint for `symptom`; else general advice on that symptom; else how to begin.

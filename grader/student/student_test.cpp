@@ -126,5 +126,24 @@ TEST(Progress, AResultCountsOnlyForTheFileThatEarnedIt) {
   }
 }
 
+TEST(Progress, ALabWithNoCoreComesInItsTurnAndOtherStretchesComeLast) {
+  const ScratchFolder scratch;
+  const fs::path source = scratch.path() / "work.cu";
+  write_atomically(source, "done");
+  const auto exercise = [&](const char* name, bool is_core) {
+    return Exercise{.work = {.name = name, .source = source}, .is_core = is_core};
+  };
+  const Course course{{.exercises = {exercise("stretch", false), exercise("first", true)}},
+                      {.exercises = {exercise("middle", false)}},
+                      {.exercises = {exercise("last", true)}}};
+  LatestResults latest;
+  std::vector<std::string> order;
+  while (const Exercise* next = next_exercise(course, latest)) {
+    order.push_back(next->work.name);
+    latest[order.back()] = {.status = Status::kPassed, .fingerprint = fingerprint("done")};
+  }
+  EXPECT_THAT(order, ElementsAre("first", "middle", "last", "stretch"));
+}
+
 }  // namespace
 }  // namespace gpulab

@@ -77,6 +77,7 @@ std::string students_readme(const Course& course, const std::vector<PackedFile>&
        {std::pair("docs/gpu-basics.md", "GPU basics: read this first"),
         std::pair("docs/students.md", "Commands, points and limits"),
         std::pair("docs/phrasebook.md", "From CUDA to Kokkos"),
+        std::pair("docs/on-your-own.md", "From an empty folder to a program of your own"),
         std::pair("docs/simulator.md", "What the simulator finds and counts"),
         std::pair("docs/setup.md", "Setting up, also on Windows and macOS")}) {
     if (paths.contains(page)) guides += fmt::format("- [{}]({})\n", title, page);

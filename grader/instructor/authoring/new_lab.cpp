@@ -46,7 +46,7 @@ void require_free_name(const fs::path& root, const std::string& name, Course cou
       name[2] != '_' || std::islower(static_cast<unsigned char>(name[3])) == 0 ||
       name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string::npos) {
     throw UsageError(
-        fmt::format("'{}' cannot name a lab; write it like 09_stencil, in at most {} characters",
+        fmt::format("'{}' cannot name a lab; write it like 16_stencil, in at most {} characters",
                     name, kLongestName));
   }
   const std::string word = name.substr(3);
