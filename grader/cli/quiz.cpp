@@ -57,8 +57,12 @@ void ask_marked_questions(const Kit& kit, const Lab& lab, QuizScore& tally) {
       ++tally.waiting;
       const bool is_noisy =
           std::any_of(rows.begin(), rows.end(), std::mem_fn(&Measurement::has_noisy_speedup));
-      fmt::print("  This asks about your own results. {}, and run ./gpulab grade {}\n",
-                 is_noisy ? "Those were too noisy: stop other programs" : "Finish the exercise",
+      const bool has_rows =
+          std::ranges::count(rows, question.implementation, &Measurement::implementation) > 0;
+      const char* cure = is_noisy   ? "Those were too noisy: stop other programs"
+                         : has_rows ? "Your last grade lacks that size: leave out any --matrix"
+                                    : "Finish the exercise";
+      fmt::print("  This asks about your own results. {}, and run ./gpulab grade {}\n", cure,
                  lab.name);
     }
   }

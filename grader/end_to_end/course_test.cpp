@@ -159,6 +159,16 @@ TEST_F(Pictures, APictureIsThresholded) {
   EXPECT_THAT(out.pixels, testing::ElementsAre(0, 0, 0, 255, 255, 0));
 }
 
+using LibraryRows = Workspace;
+
+TEST_F(LibraryRows, AreSaidToBeMissingFromACopyWithNoSolutions) {
+  copy_labs();
+  const Finished grade =
+      shell("cp " + shell_word(kit.root / "solutions/02_vector_add/add_cuda.cu") +
+            " labs/02_vector_add; gpulab grade add_cuda --device sim");
+  EXPECT_THAT(grade.output, HasSubstr("No rows for libraries"));
+}
+
 using ModelAnswers = Workspace;
 
 TEST_F(ModelAnswers, ComeOnlyAfterAnAnswerOfOnesOwn) {

@@ -134,7 +134,8 @@ Table overview_table(const Results& results) {
          size_of(benchmark.rows.back()), format_seconds(line.at_size(line.serial).seconds),
          speedup(line.openmp), speedup(line.kokkos_cpu), speedup(line.kokkos_gpu),
          speedup(line.cuda), format_figure(line.kokkos_over_cuda()),
-         format_ratio(line.at_size(line.cuda).total_speedup), pays_from(line.cuda)});
+         format_ratio(line.at_size(line.cuda).total_speedup),
+         pays_from(line.cuda.empty() ? line.kokkos_gpu : line.cuda)});
   }
   return table;
 }

@@ -78,6 +78,13 @@ TEST(Overview, MarksWhatIsPredictedAndLetsACardLead) {
               ElementsAre("Add/add_cuda", "25%", "+25%", "1 of 1"));
 }
 
+TEST(Overview, WithNoCudaTheGpuPaysByKokkos) {
+  Results results = made_up_results();
+  std::erase_if(results.measurements,
+                [](const Measurement& row) { return row.model == Model::kCuda; });
+  EXPECT_THAT(overview_table(results).rows.at(0).back(), testing::StartsWith("~"));
+}
+
 TEST(Overview, APredictionHasADashedLineAndColumnsOfItsOwn) {
   const Runs runs{{made_up_results()}};
   const std::string svg = report_page(runs).plots.at(0).svg;

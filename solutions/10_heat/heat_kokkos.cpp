@@ -5,7 +5,7 @@
 #include "harness/heat.hpp"
 
 using Plate = Kokkos::View<float**, Kokkos::LayoutRight>;
-// Neighbouring threads take neighbouring columns, which suits LayoutRight on a GPU too.
+// Kokkos then makes its tiles long along a row, which suits LayoutRight on a GPU too.
 using Cells =
     Kokkos::MDRangePolicy<Kokkos::Rank<2, Kokkos::Iterate::Right, Kokkos::Iterate::Right>>;
 

@@ -92,6 +92,18 @@ extern "C" void swapped_sides(bool faulty) {
   clear_matrix<<<dim3(1, 2), dim3(4, 4)>>>(cells.data, 8, 3, faulty ? 8 : 3);
 }
 
+__global__ void clear_turned(int* cells, int rows, int cols, int width) {
+  const int row = threadIdx.y, col = threadIdx.x;
+  if (row < rows && col < cols) cells[col * width + row] = 0;  // <- thread_inside_the_edge
+}
+
+// The thread at 2 along x is past `rows`, but x runs over `cols`. So it is no spare thread.
+// error out-of-bounds: the first element past the end
+extern "C" void thread_inside_the_edge(bool faulty) {
+  const Buffer<int> cells(6);
+  clear_turned<<<1, dim3(32, 8)>>>(cells.data, 2, 3, faulty ? 3 : 2);
+}
+
 struct Matrix {
   int rows, width;
   int* cells;

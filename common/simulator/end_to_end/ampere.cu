@@ -82,7 +82,7 @@ extern "C" void half_a_warp(bool faulty) {
 }
 
 // with GPULAB_SIM_MACHINE=a100
-// error out-of-bounds: reads 16 bytes
+// error out-of-bounds: this one reaches past the matrix
 extern "C" void tile_past_the_edge(bool faulty) {
   check_product<half, float, 16, 16, 16, Rows, Columns>(wmma::mem_row_major, wmma::mem_row_major,
                                                         32, faulty ? 40 * kStride : 0);

@@ -72,6 +72,7 @@ Place describe_place(const Instruction& instruction, const Warp& warp, unsigned 
                      Address address) {
   const Region region = locate(instruction, warp, lane, address);
   Place place{.space = region.space, .address = address, .access_bytes = instruction.access_bytes};
+  place.is_fragment = instruction.operation() == "wmma";
   if (region.base == 0) return place;
   const std::uint32_t begin = region.allocation != nullptr ? 0 : region.begin;
   place.offset = static_cast<std::int64_t>(address - region.base - begin);

@@ -137,6 +137,7 @@ struct Place {
   std::int64_t offset = 0;       ///< From the start of the allocation, array or frame.
   std::uint64_t size = 0;        ///< Of the allocation, array or frame.
   bool dynamic_shared = false;
+  bool is_fragment = false;  ///< A lane's part of a tile that its whole warp moves.
   /// The kernel's integer arguments by which an index was multiplied on the way to a bad address.
   std::vector<std::int64_t> multipliers;
 

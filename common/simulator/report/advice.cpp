@@ -105,13 +105,16 @@ std::string spare_thread_advice(const Overrun& overrun) {
         overrun.threads(&Dim3::x), overrun.count, overrun.count == 1 ? "" : "s");
   }
   for (const auto axis : {&Dim3::x, &Dim3::y}) {
-    for (const std::int64_t side : overrun.context.launch.integers) {
-      if (overrun.position(axis) < side || !overrun.is_rounded_up_from(side, axis)) continue;
-      return fmt::format(
-          "This thread is at {} along {}, and the grid was rounded up from {}: a thread past the "
-          "edge must not load or store.",
-          overrun.position(axis), axis == &Dim3::x ? 'x' : 'y', side);
+    // Several arguments may round up to this grid. The thread must lie past them all.
+    std::int64_t side = 0;
+    for (const std::int64_t argument : overrun.context.launch.integers) {
+      if (overrun.is_rounded_up_from(argument, axis)) side = std::max(side, argument);
     }
+    if (side == 0 || overrun.position(axis) < side) continue;
+    return fmt::format(
+        "This thread is at {} along {}, and the grid was rounded up from {}: a thread past the "
+        "edge must not load or store.",
+        overrun.position(axis), axis == &Dim3::x ? 'x' : 'y', side);
   }
   return {};
 }
@@ -145,6 +148,8 @@ Advice overrun_advice(const FindingContext& context) {
   if (context.offset() < 0) return {std::string(kNegativeIndex)};
   if (context.memory.pitch != 0) return {pitch_advice(context.memory)};
   if (context.place.access_bytes == 0) return {};
+  if (context.place.is_fragment)
+    return {"A fragment is always a whole tile, and this one reaches past the matrix."};
   const Overrun overrun(context);
   if (std::string text = row_width_advice(overrun); !text.empty())
     return {text, Diagnosis::kRowWidth};

@@ -48,7 +48,8 @@ struct FindingContext {
   }
   [[nodiscard]] std::string bytes() const {
     const std::int64_t width = place.access_bytes;
-    const bool is_element = width > 1 && offset() % width == 0 && place.space != Space::kLocal;
+    const bool is_element =
+        width > 1 && offset() % width == 0 && place.space != Space::kLocal && !place.is_fragment;
     return fmt::format("{} byte{} at offset {}{} of {}", width, width == 1 ? "" : "s", offset(),
                        is_element ? fmt::format(" (element {})", offset() / width) : "", region());
   }

@@ -43,9 +43,12 @@ void check_shape(const KernelLaunch& asked, const cudaDeviceProp& limits) {
     reject(asked, cudaErrorInvalidConfiguration, shape + why, cause);
   };
   if (grid.x == 0 || grid.y == 0 || grid.z == 0 || block.count() == 0) {
-    fail("",
-         "Round the number of blocks up, (n + block - 1) / block, and launch nothing when "
-         "there is no work.");
+    // A library that labels a launch also chooses its grid.
+    fail("", asked.label.empty()
+                 ? "Round the number of blocks up, (n + block - 1) / block, and launch nothing "
+                   "when there is no work."
+                 : "Its range is empty, or runs backwards, in one dimension. Launch nothing when "
+                   "there is no work.");
   }
   if (exceeds(block, limits.maxThreadsDim) ||
       std::cmp_greater(block.count(), limits.maxThreadsPerBlock)) {

@@ -105,7 +105,8 @@ Pattern how_wrong(const Grid& grid, const CellAt& cell_at, const Survey& survey)
   if (survey.not_finite > 0) return {KitSymptom::kNotFinite, "There are NaNs or infinities."};
   if (survey.close == survey.wrong) {
     return {KitSymptom::kImprecise,
-            "The errors are small, but larger than 32-bit rounding can explain."};
+            "The errors are small, but too large for rounding. Is some number kept in too "
+            "narrow a type?"};
   }
   // One wrong element beside a step in the values would look like a shift, too.
   if (survey.wrong > 1 && (is_rearranged(grid, cell_at, [](std::size_t i) { return i + 1; }) ||
@@ -146,9 +147,10 @@ Mistake describe_wrong_cells(const Grid& grid, const CellAt& cell_at, double poi
   const std::string place = grid.rows > 1
                                 ? fmt::format("{} at row {}, column {}", grid.name, row, col)
                                 : fmt::format("{}[{}]", grid.name, col);
-  const auto shown = [](double value) {
-    return value == std::floor(value) ? fmt::format("{:.15g}", value)
-                                      : fmt::format("{:.8g}", value);
+  const bool look_alike = std::abs(cell.actual - cell.expected) < 1e-7 * std::abs(cell.expected);
+  const auto shown = [&](double value) {
+    return look_alike || value == std::floor(value) ? fmt::format("{:.15g}", value)
+                                                    : fmt::format("{:.8g}", value);
   };
   std::string message =
       cell.actual == poison

@@ -113,6 +113,19 @@ void note_unmeasured(const Grading& grading, Results& results, const BenchmarkPl
                 [&](const Measurement& row) { return row.implementation == name; });
 }
 
+void note_absent_libraries(const Grading& grading, const Lab& lab, const std::string& benchmark,
+                           std::vector<std::string>& notes) {
+  for (const Implementation& baseline : lab.baselines) {
+    if (baseline.library.empty() || baseline.benchmark != benchmark) continue;
+    const bool has_source = fs::exists(baseline.source);
+    if (has_source && !backends_of(grading, baseline).empty()) continue;
+    const std::string note =
+        has_source ? why_unavailable(grading, baseline)
+                   : "No rows for libraries: their code is in solutions/, which this copy lacks.";
+    if (std::ranges::count(notes, note) == 0) notes.push_back(note);
+  }
+}
+
 }  // namespace
 
 void require_ran(const JobReport& report, const std::string& test, const std::string& lab) {
@@ -126,15 +139,9 @@ void require_ran(const JobReport& report, const std::string& test, const std::st
 void measure_exercises(const Grading& grading, const Course& course, Results& results) {
   std::vector<BenchmarkPlan> plans;
   for (const Lab& lab : course) {
-    for (const BenchmarkPlan& plan : plans_in(lab, results)) plans.push_back(plan);
-  }
-
-  for (const BenchmarkPlan& plan : plans) {
-    for (const Implementation& implementation : plan.implementations) {
-      if (implementation.library.empty() || !backends_of(grading, implementation).empty()) continue;
-      const std::string note = why_unavailable(grading, implementation);
-      if (std::count(results.unmeasured.begin(), results.unmeasured.end(), note) == 0)
-        results.unmeasured.push_back(note);
+    for (const BenchmarkPlan& plan : plans_in(lab, results)) {
+      plans.push_back(plan);
+      note_absent_libraries(grading, lab, plan.benchmark, results.unmeasured);
     }
   }
 

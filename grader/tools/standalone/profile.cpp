@@ -89,6 +89,8 @@ Waste greatest_waste(const Counters& counters) {
   const auto of = [&](Counter name) -> double { return count_of(counters, name); };
   std::vector<Waste> wastes;
   const auto add_access = [&](const char* access, Counter made, Counter sectors, Counter ideal) {
+    // A coalesced request that starts in mid-sector takes five sectors for four.
+    if (of(sectors) <= 1.25 * of(ideal)) return;
     wastes.push_back(
         {of(sectors) - of(ideal),
          fmt::format("its {} take {} sectors a request, where {} would do. Let neighbouring "

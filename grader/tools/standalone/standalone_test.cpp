@@ -53,7 +53,13 @@ TEST(WorstLine, NamesTheGreatestWaste) {
   const LineCounters ragged = line(1, {{"thread_instructions", 3190}});
   const LineCounters idle = line(2, {{"thread_instructions", 800}});
   const LineCounters banks = line(3, {{"shared_requests", 10}, {"shared_bank_conflicts", 310}});
-  EXPECT_THAT(worst_line({ragged}), HasSubstr("No line wastes"));
+  const auto loading = [&](std::uint64_t sectors) {
+    return line(4, {{"global_load_requests", 100},
+                    {"global_load_sectors", sectors},
+                    {"global_load_ideal_sectors", 400}});
+  };
+  EXPECT_THAT(worst_line({ragged, loading(500)}), HasSubstr("No line wastes"));
+  EXPECT_THAT(worst_line({loading(800)}), HasSubstr("k.cu:4: its loads take 8"));
   EXPECT_THAT(worst_line({ragged, idle}), HasSubstr("k.cu:2: only 25% of its lanes"));
   EXPECT_THAT(worst_line({ragged, idle, banks}),
               HasSubstr("k.cu:3: shared memory takes 32 passes"));

@@ -20,12 +20,11 @@ Case blurring(const std::vector<float>& in, int rows, int cols, const std::vecto
   }
   const double pixels = 1.0 * rows * cols;
   const Grid grid{"out", static_cast<std::size_t>(rows), static_cast<std::size_t>(cols)};
-  Case test{
-      .input = fmt::format("a picture of {} rows and {} columns, radius {}", rows, cols, radius),
-      .judge = within_rounding(grid, std::move(exact), weights.size()),
-      .work = {.bytes_read = pixels * sizeof(float),
-               .bytes_written = pixels * sizeof(float),
-               .flops = pixels * (2 * static_cast<double>(weights.size()) - 1)}};
+  Case test{.input = fmt::format("rows = {}, cols = {}, radius = {}", rows, cols, radius),
+            .judge = within_rounding(grid, std::move(exact), weights.size()),
+            .work = {.bytes_read = pixels * sizeof(float),
+                     .bytes_written = pixels * sizeof(float),
+                     .flops = pixels * (2 * static_cast<double>(weights.size()) - 1)}};
   test.call.input("in", in).input("weights", weights).output<float>("out", in.size());
   test.call.value("rows", rows).value("cols", cols).value("radius", radius);
   return test;

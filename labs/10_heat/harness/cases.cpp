@@ -41,7 +41,7 @@ TEST(Heat, OneStep) {
 
 TEST(Heat, ManySteps) {
   for (const int steps : {2, 3, 0, 25}) ASSERT_TRUE(solves(heating_noise(19, 37, steps)));
-  ASSERT_TRUE(solves_in_parallel(heating_noise(515, 389, 2)));
+  ASSERT_TRUE(solves_in_parallel(heating_noise(643, 521, 2)));
   ASSERT_TRUE(solves_large(heating_noise(8192, 3, 2)));
   ASSERT_TRUE(solves_large(heating_noise(3, 8192, 2)));
 }

@@ -19,7 +19,7 @@ void rank_pages() {
   Kokkos::DualView<double*> ranks("ranks", kPages);
   const auto rank = ranks.view_device();
   Kokkos::deep_copy(rank, 1.0 / kPages);
-  const Kokkos::View<double*> next("next", kPages);
+  Kokkos::View<double*> next("next", kPages);
 
   for (int round = 0; round < 20; ++round) {
     links.sync_device();  // It copies in the first round only.

@@ -108,7 +108,8 @@ TEST(SpmvLanes, Coalesced) {
   const auto atomics = [](const Counters& counters) {
     return (counter("global_atomics")(counters) + counter("shared_atomics")(counters)) / kRows;
   };
-  const std::string advice = "Let neighbouring lanes take neighbouring entries of one row.";
+  const std::string advice =
+      "Give each row enough lanes, and let neighbouring lanes take neighbouring entries.";
   ASSERT_TRUE(solves_within(
       multiplying(even(kRows, 2048, kLength)),
       {{"global load sectors for each entry", sectors, 1.0, advice},

@@ -19,7 +19,7 @@ Case solving(int side, int steps) {
   std::vector<double> exact(b.size());
   const double residual = solve_in_order(a.csr(), b.data(), exact.data(), steps);
 
-  Case test{.input = fmt::format("{} unknowns, steps = {}", a.rows(), steps),
+  Case test{.input = fmt::format("rows = {}, steps = {}", a.rows(), steps),
             .work = {.flops = (2.0 * a.entries() + 4.0 * a.rows()) * steps}};
   test.call.input("starts", a.starts).input("columns", a.columns).input("values", a.values);
   test.call.value("cols", a.cols).input("b", b).value("steps", steps);

@@ -189,15 +189,16 @@ TEST(Exhibit, Scramble) {
       longest = std::max(longest, pipeline.end - pipeline.start);
     }
   }
-  Exhibit exhibit{.name = "timeline",
-                  .title = "Predicted timelines",
-                  .caption =
-                      "Time runs to the right. The bands are the copies in, the kernels and "
-                      "the copies out. The shade changes with the stream."};
+  Exhibit exhibit{
+      .name = "timeline",
+      .title = "Predicted timelines",
+      .caption =
+          "For 2²⁰ words. Time runs to the right. The bands are the copies in, the kernels and "
+          "the copies out. The shade changes with the stream."};
   for (const auto& [name, pipeline] : pipelines) {
     const double microseconds = 1e6 * (pipeline.end - pipeline.start);
-    exhibit.pictures.push_back(thumbnail(
-        fmt::format("{}: {:.0f} µs, predicted", name, microseconds), drawn(pipeline, longest)));
+    exhibit.pictures.push_back(
+        thumbnail(fmt::format("{}: ~{:.0f} µs", name, microseconds), drawn(pipeline, longest)));
   }
   if (!pipelines.empty()) show(exhibit);
 }

@@ -72,9 +72,9 @@ testing::AssertionResult takes_at_most(double microseconds) {
   });
 }
 
-TEST(NbodyTime, Fast) { ASSERT_TRUE(takes_at_most(400)); }
+TEST(NbodyTime, Fast) { ASSERT_TRUE(takes_at_most(250)); }
 
-TEST(NbodyTime, Faster) { ASSERT_TRUE(takes_at_most(160)); }
+TEST(NbodyTime, Faster) { ASSERT_TRUE(takes_at_most(130)); }
 
 TEST(Size, Nbody) {
   ASSERT_TRUE(
@@ -82,10 +82,14 @@ TEST(Size, Nbody) {
 }
 
 TEST(Benchmark, Nbody) {
-  for (const int count : {64, 256, 1024, 4096, 8192, 16384}) {
-    if (count > 8192 && !measures_a_gpu()) break;
+  // The largest simulated size is the one that earns points, so that --profile shows that one.
+  for (const int count : {64, 256, 1024, 2048, 4096, 16384}) {
+    if (count > 4096 && !measures_a_gpu()) break;
+    Case test = moving_cloud(count, 1);
+    test.work.bytes_read = 16.0 * count;  // A position and a mass.
+    test.work.bytes_written = 12.0 * count;
     measure({std::to_string(count), 1.0 * count, 1e-9 * count * count, "Gpair/s", count <= 1024},
-            moving_cloud(count, 1));
+            test);
   }
 }
 
