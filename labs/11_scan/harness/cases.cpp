@@ -114,13 +114,14 @@ TEST(Benchmark, Scan) {
 }
 
 TEST(Sort, OneBit) {
-  for (const int n : {1, 2, 8, 257, 4099}) ASSERT_TRUE(solves(sorting(n, 1)));
+  for (const int n : {1, 2, 8, 33, 257, 4099}) ASSERT_TRUE(solves(sorting(n, 1)));
 }
 
 TEST(Sort, ManyBits) {
   for (const auto& [n, bits] : {std::pair{8, 4}, {100, 3}, {300, 32}})
     ASSERT_TRUE(solves(sorting(n, bits)));
   ASSERT_TRUE(solves_in_parallel(sorting(300007, 2)));
+  ASSERT_TRUE(copes_with(sorting(1 << 24, 1)));
 }
 
 TEST(Size, Sort) {

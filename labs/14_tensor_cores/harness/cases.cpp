@@ -77,6 +77,8 @@ TEST(MatmulHalf, Ragged) {
        {std::array{1, 1, 1}, {2, 3, 5}, {33, 17, 65}, {150, 7, 9}})
     ASSERT_TRUE(solves(multiplying(factors(rows, inner, cols))));
   ASSERT_TRUE(solves_in_parallel(multiplying(factors(401, 90, 371))));
+  ASSERT_TRUE(solves_large(multiplying(factors(8192, 40, 3))));
+  ASSERT_TRUE(copes_with(unjudged(factors(8192, 1100, 40))));
 }
 
 // No ordinary instruction does more than 128 operations for a warp.

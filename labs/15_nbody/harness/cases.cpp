@@ -15,17 +15,22 @@ struct ExactBody {
 // while one body that is left out changes a neighbour's velocity by 10⁻⁴ or more.
 constexpr double kErrorOfAStep = 1e-5;
 
-Case moving(const std::vector<Body>& start, int steps, float dt) {
-  constexpr std::size_t kMembers = 7;
-  std::vector<ExactBody> exact;
-  exact.reserve(start.size());
-  for (const Body& b : start) exact.push_back({b.x, b.y, b.z, b.mass, b.vx, b.vy, b.vz});
+Case unjudged(const std::vector<Body>& start, int steps, float dt) {
   const auto count = static_cast<double>(start.size());
   // A design may compute each pair once, and use it for both bodies.
   Case test{.input = fmt::format("count = {}, steps = {}", count, steps),
             .work = {.flops = 10 * count * (count - 1) * steps}};
   test.call.input("start", start).output<Body>("end", start.size());
   test.call.value("steps", steps).value("dt", dt);
+  return test;
+}
+
+Case moving(const std::vector<Body>& start, int steps, float dt) {
+  constexpr std::size_t kMembers = 7;
+  std::vector<ExactBody> exact;
+  exact.reserve(start.size());
+  for (const Body& b : start) exact.push_back({b.x, b.y, b.z, b.mass, b.vx, b.vy, b.vz});
+  Case test = unjudged(start, steps, dt);
   test.judge = [steps, exact = moved(exact, steps, dt)](const Reply& reply) {
     const auto end = reply.array<float>("end");
     Judgement mistake =
@@ -41,15 +46,19 @@ Case moving(const std::vector<Body>& start, int steps, float dt) {
   return test;
 }
 
-// Close pairs magnify rounding from step to step, unless the steps are short.
-Case moving_cloud(int count, int steps) {
+std::vector<Body> cloud(int count) {
   auto random = random_for(fmt::format("cloud {}", count));
   std::vector<Body> bodies;
   for (int i = 0; i < count; ++i) {
     const std::vector<float> r = random_floats(random, 7);
     bodies.push_back({r[0], r[1], r[2], (1 + r[3] / 2) / count, r[4], r[5], r[6]});
   }
-  return moving(bodies, steps, steps == 1 ? 0.125F : 0.01F);
+  return bodies;
+}
+
+// Close pairs magnify rounding from step to step, unless the steps are short.
+Case moving_cloud(int count, int steps) {
+  return moving(cloud(count), steps, steps == 1 ? 0.125F : 0.01F);
 }
 
 TEST(Nbody, OneStep) {
@@ -59,6 +68,7 @@ TEST(Nbody, OneStep) {
 TEST(Nbody, ManySteps) {
   for (const int steps : {2, 3, 0, 8}) ASSERT_TRUE(solves(moving_cloud(131, steps)));
   ASSERT_TRUE(solves_in_parallel(moving_cloud(3001, 1)));
+  ASSERT_TRUE(copes_with(unjudged(cloud(40000), 1, 0.01F)));
 }
 
 testing::AssertionResult takes_at_most(double microseconds) {

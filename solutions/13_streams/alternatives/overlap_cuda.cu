@@ -1,4 +1,4 @@
-// Three streams take turns, and each reuses one small buffer: the data need not fit on the card.
+// Four streams take turns, and each reuses one small buffer: the data need not fit on the card.
 #include <algorithm>
 
 #include "gpulab/device_buffer.hpp"
@@ -18,11 +18,11 @@ __global__ void scramble_piece(unsigned* words, unsigned count, int rounds) {
 }
 
 void scramble_all(const unsigned* in, unsigned* out, int n, int rounds) {
-  const int length = std::max(1 << 16, n / 16);
-  const gpulab::DeviceBuffer<unsigned> buffers(3 * length);
-  cudaStream_t streams[3];
+  const int length = std::max(1 << 16, n / 8);
+  const gpulab::DeviceBuffer<unsigned> buffers(4 * length);
+  cudaStream_t streams[4];
   for (auto& stream : streams) cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
-  for (int done = 0, turn = 0; done < n; done += length, turn = (turn + 1) % 3) {
+  for (int done = 0, turn = 0; done < n; done += length, turn = (turn + 1) % 4) {
     const std::size_t count = std::min(length, n - done);
     unsigned* buffer = &buffers.data()[turn * length];
     cudaMemcpyAsync(buffer, in + done, 4 * count, cudaMemcpyDefault, streams[turn]);
