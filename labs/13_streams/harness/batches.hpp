@@ -6,13 +6,13 @@
 
 #include "harness/scramble.hpp"
 
-constexpr int kBatch = 64;
+constexpr int kWordsABatch = 64;
 
 /// Scrambles the batch that begins at `first`. A round is made for the whole batch at once, so that
 /// the compiler can use the CPU's vectors.
 inline void scramble_batch(const unsigned* in, unsigned* out, int n, int rounds, int first) {
-  const int count = std::min(kBatch, n - first);
-  unsigned words[kBatch] = {};
+  const int count = std::min(kWordsABatch, n - first);
+  unsigned words[kWordsABatch] = {};
   std::copy_n(in + first, count, words);
   for (int round = 0; round < rounds; ++round) {
     for (unsigned& word : words) word = stir(word);
@@ -21,5 +21,5 @@ inline void scramble_batch(const unsigned* in, unsigned* out, int n, int rounds,
 }
 
 inline void scramble_in_order(const unsigned* in, unsigned* out, int n, int rounds) {
-  for (int first = 0; first < n; first += kBatch) scramble_batch(in, out, n, rounds, first);
+  for (int first = 0; first < n; first += kWordsABatch) scramble_batch(in, out, n, rounds, first);
 }

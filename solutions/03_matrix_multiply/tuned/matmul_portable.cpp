@@ -51,7 +51,7 @@ void add_slab(const Input& a, int base, int depth, const Strips& strips, const O
           const float* b_row = &strips(strip, k, 0);
           for (int y = 0; y < kHeight; ++y) {
             const float factor = a_rows[y][k];
-        // OpenMP's hint to vectorise this loop. Left to choose, g++ uses half of an AVX-512 register.
+        // Without OpenMP's hint, g++ vectorises this loop with half of an AVX-512 register.
 #pragma omp simd simdlen(gpulab::kLanes)
             for (int x = 0; x < kWidth; ++x) sums[y][x] += factor * b_row[x];
           }
