@@ -159,8 +159,9 @@ TEST(Benchmark, Scramble) {
 }
 
 // A band for each part of the card, in the order of a word's journey, and a shade for each stream.
-image::Grey drawn(const Pipeline& pipeline, double seconds_across) {
-  constexpr int kWidth = 320, kBand = 32;
+image::Grey drawn(const Pipeline& pipeline) {
+  constexpr int kWidth = 320, kBand = 48;
+  const double seconds_across = pipeline.end - pipeline.start;
   image::Grey picture{kWidth, 3 * kBand};
   picture.pixels.assign(std::size_t{3} * kBand * kWidth, 255);
   const auto x_of = [&](double time) {
@@ -181,24 +182,20 @@ image::Grey drawn(const Pipeline& pipeline, double seconds_across) {
 TEST(Exhibit, Scramble) {
   const Case test = scrambling(kWords, kRounds);
   std::map<std::string, Pipeline> pipelines;
-  double longest = 0;
   for (const Subject& where : job().subjects) {
     if (pipelines.contains(where.name)) continue;
-    if (const auto forecast = forecast_for(test, where)) {
-      const Pipeline& pipeline = pipelines.emplace(where.name, *forecast).first->second;
-      longest = std::max(longest, pipeline.end - pipeline.start);
-    }
+    if (const auto forecast = forecast_for(test, where)) pipelines.emplace(where.name, *forecast);
   }
   Exhibit exhibit{
       .name = "timeline",
       .title = "Predicted timelines",
       .caption =
-          "For 2²⁰ words. Time runs to the right. The bands are the copies in, the kernels and "
-          "the copies out. The shade changes with the stream."};
+          "For 2²⁰ words. Time runs to the right, at another scale in each picture. The bands are "
+          "the copies in, the kernels and the copies out. The shade changes with the stream."};
   for (const auto& [name, pipeline] : pipelines) {
     const double microseconds = 1e6 * (pipeline.end - pipeline.start);
     exhibit.pictures.push_back(
-        thumbnail(fmt::format("{}: ~{:.0f} µs", name, microseconds), drawn(pipeline, longest)));
+        thumbnail(fmt::format("{}: ~{:.0f} µs", name, microseconds), drawn(pipeline)));
   }
   if (!pipelines.empty()) show(exhibit);
 }
