@@ -6,10 +6,6 @@
 #include <memory>
 #include <vector>
 
-#ifdef KOKKOS_ENABLE_CUDA
-#include "gpulab/cuda_check.hpp"
-#endif
-
 namespace gpulab {
 
 /// Instances of the default execution space. Work on one runs in order, and on a GPU it may overlap
@@ -21,7 +17,8 @@ class SpaceInstances {
 #ifdef KOKKOS_ENABLE_CUDA
     for (int i = 0; i < count; ++i) {
       cudaStream_t stream = nullptr;
-      CUDA_CHECK(cudaStreamCreate(&stream));
+      const cudaError_t status = cudaStreamCreate(&stream);
+      if (status != cudaSuccess) Kokkos::abort(cudaGetErrorString(status));
       streams_.emplace_back(stream, [](cudaStream_t done) { cudaStreamDestroy(done); });
       instances_.emplace_back(stream);
     }
