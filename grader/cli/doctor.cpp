@@ -52,6 +52,7 @@ HealthReport examine_gpus(const Probe& probe) {
     return {"GPU", "none: " + (lacks_driver ? "no NVIDIA driver" : probe.error), "", false};
   }
   std::vector<std::string> names;
+  names.reserve(probe.devices.size());
   for (const ProbedDevice& device : probe.devices)
     names.push_back(fmt::format("{} ({})", device.name, device.arch()));
   return {"GPU", fmt::format("{}", fmt::join(names, ", "))};

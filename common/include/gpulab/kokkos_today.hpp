@@ -93,7 +93,7 @@ namespace numbers {
 #define GPULAB_CONSTANT(name, value)   \
   template <class T>                   \
   inline constexpr T name##_v = value; \
-  inline constexpr double name = value;
+  inline constexpr double name = value;  // NOLINT(bugprone-macro-parentheses): it declares `name`.
 GPULAB_CONSTANT(e, M_E)
 GPULAB_CONSTANT(log2e, M_LOG2E)
 GPULAB_CONSTANT(log10e, M_LOG10E)

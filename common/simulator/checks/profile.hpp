@@ -42,7 +42,6 @@ class Profile final : public Observer {
     Address address;
     std::uint32_t pc;
 
-    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implied `== 0` for a pointer.
     auto operator<=>(const SpanKey&) const = default;
   };
   struct Traffic {

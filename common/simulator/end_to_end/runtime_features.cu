@@ -48,7 +48,8 @@ extern "C" void pitched_rows(bool) {
   require(pitch > kRow);
   require(cudaMemcpy2D(image, pitch, counting(15).data(), kRow, kRow, 3, cudaMemcpyHostToDevice));
   require(cudaMemset2D(image + 1, pitch, 0, sizeof(int), 3));
-  scale<<<1, 5>>>(image + 2 * pitch / sizeof(int));
+  const std::size_t ints_a_row = pitch / sizeof(int);
+  scale<<<1, 5>>>(image + 2 * ints_a_row);
   std::vector<int> result(15);
   require(cudaMemcpy2D(result.data(), kRow, image, pitch, kRow, 3, cudaMemcpyDeviceToHost));
   require(result == std::vector<int>{0, 0, 2, 3, 4, 5, 0, 7, 8, 9, 30, 0, 36, 39, 42});

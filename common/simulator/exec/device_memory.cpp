@@ -98,7 +98,8 @@ Allocation* DeviceMemory::adopt(void* host, std::size_t size) {
 void DeviceMemory::release(Allocation& allocation) {
   live_bytes_ -= allocation.size;
   if (allocation.kind == MemoryKind::kRegistered) {
-    allocations_.erase(Address{allocation.address});
+    const Address key = allocation.address;  // A copy, since erasing destroys `allocation`.
+    allocations_.erase(key);
     return;
   }
   if (has_own_pages(allocation)) {

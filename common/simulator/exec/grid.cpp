@@ -200,6 +200,7 @@ ThreadSite RunningGrid::site(std::uint32_t pc, std::uint64_t block, std::uint32_
 
 std::vector<DeviceFinding> RunningGrid::findings() const {
   std::vector<const FindingLog*> logs;
+  logs.reserve(workers.size());
   for (const Worker& worker : workers) logs.push_back(&worker.findings);
   return FindingLog::merge(logs);
 }

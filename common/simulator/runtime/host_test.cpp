@@ -85,6 +85,7 @@ TEST(Machines, PeakBandwidthIsThePublishedOne) {
     EXPECT_NEAR(2 * kilohertz * bits / 8e6, gigabytes, 1) << machine;
     EXPECT_THAT(properties_of(card, 0).name, testing::StartsWith("Simulated "));
   }
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): no attribute has this number.
   EXPECT_FALSE(attribute_of(cards_of("t4")[0], 0, cudaDeviceAttr{}));
 }
 

@@ -35,6 +35,7 @@ void write_request(int file, const Call& call, bool is_timed) {
       static_cast<std::uint32_t>(call.inputs.size() + call.output_bytes.size()),
       is_timed ? kTimingSeconds : 0};
   std::vector<driver::ArgumentHeader> headers;
+  headers.reserve(call.inputs.size() + call.output_bytes.size());
   for (const auto& [name, bytes] : call.inputs)
     headers.push_back({fixed_name(name), bytes.size(), false});
   for (const auto& [name, size] : call.output_bytes)

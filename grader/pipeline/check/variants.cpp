@@ -69,6 +69,7 @@ std::string fault_of(const PlantedMistake& variant, const ExerciseResult& result
   if (result.points == result.max_points) return "SURVIVED";
   if (std::count(variant.symptoms.begin(), variant.symptoms.end(), result.symptom()) == 0) {
     std::vector<std::string> names;
+    names.reserve(variant.symptoms.size());
     for (const Symptom& symptom : variant.symptoms) names.push_back(symptom.text());
     return fmt::format("should show {}", fmt::join(names, " or "));
   }

@@ -50,7 +50,7 @@ void matmul(const float* a, const float* b, float* c, int rows, int inner, int c
   const int height = block_rows(rows, cols);
 #pragma omp parallel
   {
-    // make_unique would fill it with zeros first.
+    // NOLINTNEXTLINE(modernize-make-unique): that would fill it with zeros first.
     const std::unique_ptr<PackedBlock> room(new PackedBlock);
 #pragma omp for collapse(2) schedule(dynamic)
     for (int top = 0; top < rows; top += height) {

@@ -36,6 +36,7 @@ TEST(KokkosStartUp, NamesTheArchitectureAndOpensTheLocks) {
 TEST(KokkosStartUp, IsAcceptedByPtxas) {
   const std::string text = start_up_ptx(
       {{"query_cuda_kernel_arch", "init_lock_arrays_cuda_kernel"}, {{"ATOMIC_LOCKS_NODE", 8}}}, 75);
+  // NOLINTNEXTLINE(bugprone-command-processor): the command is a constant.
   std::FILE* ptxas = popen("'" GPULAB_PTXAS "' -arch=sm_75 -o /dev/null -", "w");
   ASSERT_NE(ptxas, nullptr);
   std::fputs(text.c_str(), ptxas);
