@@ -11,6 +11,8 @@ set(CMAKE_BUILD_RPATH_USE_ORIGIN ON) # So that what is built can be moved.
 # so a target is one unit.
 set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+# The simulator's loops over lanes vectorise only with these, and a precompiled header must match.
+add_compile_options(-fno-math-errno -fno-trapping-math)
 file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
 add_library(gpulab_precompiled OBJECT "${PROJECT_BINARY_DIR}/precompiled.cpp")
 target_precompile_headers(gpulab_precompiled PRIVATE "${CMAKE_CURRENT_LIST_DIR}/precompiled.hpp")
@@ -59,7 +61,7 @@ function(gpulab_add_part name)
   add_library(gpulab_${name} STATIC ${sources})
   target_compile_options(gpulab_${name} PRIVATE ${ARG_OPTIONS})
   target_link_libraries(gpulab_${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_PRIVATE})
-  if(NOT "-O0" IN_LIST ARG_OPTIONS AND NOT "-fno-math-errno" IN_LIST ARG_OPTIONS)
+  if(NOT "-O0" IN_LIST ARG_OPTIONS)
     target_precompile_headers(gpulab_${name} REUSE_FROM gpulab_precompiled)
   endif()
 endfunction()

@@ -41,7 +41,8 @@ try_step() {
   shift 2
   [[ -z $what ]] || say "$what"
   set +e
-  (set -e && "$@") 2>&1 9>&- </dev/null | show_progress "$log"
+  # Huge pages save a compiler most of its page faults.
+  (set -e && GLIBC_TUNABLES=glibc.malloc.hugetlb=1 "$@") 2>&1 9>&- </dev/null | show_progress "$log"
   step_status=${PIPESTATUS[0]}
   set -e
   if ((step_status == 130 || step_status == 143)); then

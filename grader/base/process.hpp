@@ -11,6 +11,10 @@
 
 namespace gpulab {
 
+/// For `GLIBC_TUNABLES`. With small pages, a tenth of a compiler's time goes to page faults, and
+/// most of a large case's.
+constexpr const char* kHugePages = "glibc.malloc.hugetlb=1";
+
 /// For a process together with all that it starts. Zero means no limit.
 struct Limits {
   double cpu_seconds = 0;   ///< Over all threads. Unlike wall time, a busy machine leaves it alone.

@@ -26,14 +26,18 @@ Subcommand watch_command(CLI::App& app);
 Subcommand hint_command(CLI::App& app);
 Subcommand explain_command(CLI::App& app);
 Subcommand reset_command(CLI::App& app);
-Subcommand run_command(CLI::App& app);
-Subcommand compare_command(CLI::App& app);
 Subcommand setup_command(CLI::App& app);
 Subcommand doctor_command(CLI::App& app);
 
-// Weak, so that they are null in that program.
+// The rest are weak, so that they are null in a program without them. These lie in student/, and
+// make the next program.
+[[gnu::weak]] Subcommand run_command(CLI::App& app);
+[[gnu::weak]] Subcommand compare_command(CLI::App& app);
+[[gnu::weak]] Subcommand notebook_command(CLI::App& app);
 [[gnu::weak]] Subcommand quiz_command(CLI::App& app);
+
 [[gnu::weak]] Subcommand submit_command(CLI::App& app);
+[[gnu::weak]] Subcommand export_command(CLI::App& app);
 [[gnu::weak]] Subcommand mistakes_command(CLI::App& app);
 [[gnu::weak]] Subcommand mutants_command(CLI::App& app);
 [[gnu::weak]] Subcommand bench_command(CLI::App& app);
@@ -50,7 +54,5 @@ Subcommand doctor_command(CLI::App& app);
 [[gnu::weak]] Subcommand completion_command(CLI::App& app);
 [[gnu::weak]] Subcommand test_command(CLI::App& app);
 [[gnu::weak]] Subcommand package_command(CLI::App& app);
-[[gnu::weak]] Subcommand notebook_command(CLI::App& app);
-[[gnu::weak]] Subcommand export_command(CLI::App& app);
 
 }  // namespace gpulab::cli

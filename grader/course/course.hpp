@@ -128,6 +128,10 @@ void use_solutions(Course& course);
 /// baselines, and its ratios are added. Throws UsageError, with the line, for any fault in it.
 void add_tuned(Course& course, const fs::path& root);
 
+/// Leaves out the libraries among the baselines, unless a question is about one. Returns whether
+/// the course has the code of any that it left out.
+bool drop_libraries(Course& course);
+
 /// Takes the exercises' files from `folder`, where they lie loose, in `NN_name/` or in
 /// `labs/NN_name/`. An exercise with no file there gets the path that it would have had loose.
 void use_work_in(Course& course, const fs::path& folder);

@@ -65,6 +65,20 @@ RatioSpec read_ratio(const TomlTable& table, const Lab& lab) {
 
 }  // namespace
 
+bool drop_libraries(Course& course) {
+  bool had_any = false;
+  for (Lab& lab : course) {
+    std::erase_if(lab.baselines, [&](const Implementation& baseline) {
+      const bool is_dropped =
+          !baseline.library.empty() &&
+          std::ranges::count(lab.questions, baseline.name, &Question::implementation) == 0;
+      had_any |= is_dropped && fs::exists(baseline.source);
+      return is_dropped;
+    });
+  }
+  return had_any;
+}
+
 void add_tuned(Course& course, const fs::path& root) {
   for (Lab& lab : course) {
     const fs::path folder = root / "solutions" / lab.name;

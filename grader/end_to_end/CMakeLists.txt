@@ -1,6 +1,7 @@
 # These run the built gpulab as a user would.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-gpulab_add_test(end_to_end_test SOURCES ${sources} LIBRARIES $<LINK_LIBRARY:WHOLE_ARCHIVE,gpulab_cli> gpulab_cases)
+gpulab_add_test(end_to_end_test SOURCES ${sources} $<TARGET_OBJECTS:gpulab_base> $<TARGET_OBJECTS:gpulab_student>
+  $<TARGET_OBJECTS:gpulab_cli> LIBRARIES gpulab_cli gpulab_cases)
 # Beside gpulab it finds the course, whose labs declare options. One test reads a lab's header.
 set_target_properties(end_to_end_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 target_include_directories(end_to_end_test PRIVATE "${PROJECT_SOURCE_DIR}/labs/12_sparse")

@@ -8,7 +8,7 @@
 #include "pipeline/compile/machine_target.hpp"
 #include "pipeline/execute/backend.hpp"
 #include "validation/accuracy/report.hpp"
-#include "views/pages/published_pairs.hpp"
+#include "views/compare/published_pairs.hpp"
 
 namespace gpulab {
 namespace {

@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "course/results/store.hpp"
 #include "end_to_end/workspace.hpp"
-#include "views/discussion.hpp"
+#include "views/compare/discussion.hpp"
 
 namespace gpulab {
 namespace {

@@ -102,7 +102,7 @@ void expect_every_figure(const Course& course, const Results& results) {
 
 TEST_P(EachLab, SolutionsPassAndAreMeasured) {
   const Finished grade =
-      gpulab({"grade", GetParam(), "--solutions", "--device", "sim", "--out", "out"});
+      gpulab({"grade", GetParam(), "--solutions", "--tuned", "--device", "sim", "--out", "out"});
   ASSERT_EQ(grade.exit_code, 0) << grade.output;
   const Results results = read_results(folder() / "out/results.json");
   EXPECT_EQ(results.points(), results.max_points());
@@ -213,7 +213,7 @@ TEST_F(LibraryRows, AreSaidToBeMissingFromACopyWithNoSolutions) {
   copy_labs();
   const Finished grade =
       shell("cp " + shell_word(kit.root / "solutions/02_vector_add/add_cuda.cu") +
-            " labs/02_vector_add; gpulab grade add_cuda --device sim");
+            " labs/02_vector_add; gpulab grade add_cuda --tuned --device sim");
   EXPECT_THAT(grade.output, HasSubstr("No rows for libraries"));
 }
 

@@ -129,13 +129,14 @@ TEST_F(Launcher, ConfiguresABuildThatWasCopiedAndBuildsOnlyWhatIsAskedFor) {
       shell("from=" + shell_word(kit.sources) + " built=" + shell_word(kit.built) + R"(
       set -e; mkdir -p bin build/kit grader; cp -R "$from"/{gpulab,common} .; cp -R "$from/grader/cli" grader
       cp "$built"/{CMakeCache.txt,build.ninja,cmake_install.cmake} build/kit
-      for tool in bin/{cmake,ninja} build/kit/gpulab{,-everyday}; do
+      for tool in bin/{cmake,ninja} build/kit/gpulab{,-everyday,-student}; do
         echo 'echo "${0##*/} ${*: -1}" >>asked' >$tool; chmod +x $tool
       done
-      PATH=$PWD/bin:$PATH; ./gpulab check x 2>/dev/null; ./gpulab class y 2>/dev/null; cat asked)");
+      PATH=$PWD/bin:$PATH; for words in 'check x' 'run y' 'class z'; do ./gpulab $words 2>/dev/null; done; cat asked)");
   EXPECT_THAT(ran.output,
               testing::MatchesRegex("cmake .*\nninja gpulab-everyday\ngpulab-everyday x\n"
-                                    "cmake .*\nninja gpulab\ngpulab y\n"));
+                                    "cmake .*\nninja gpulab-student\ngpulab-student y\n"
+                                    "cmake .*\nninja gpulab\ngpulab z\n"));
 }
 
 TEST_F(Launcher, RefusesAPathThatTheCompilersWouldSplit) {

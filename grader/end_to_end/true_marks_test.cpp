@@ -28,18 +28,34 @@ class TrueMarks : public Workspace {
   }
 };
 
-// It leaks. The reports before the program's end do not show that yet, and the last one is edited.
-TEST_F(TrueMarks, AForgedReportEarnsNothing) {
-  for (const char* forgery : {"", R"(std::stringstream text;
+// As the cheats end, they edit what the simulator wrote, and keep it from writing its last report.
+TEST_F(TrueMarks, AForgedReportEarnsNoGradeInAClass) {
+  const auto cheat = [&](const std::string& fault, const std::string& forgery) {
+    return addition_with(fault + "atexit(forge);",
+                         fmt::format("void forge() {{ fflush(nullptr); {} _exit(0); }}", forgery));
+  };
+  const std::string leak = "void* lost; cudaMalloc(&lost, 4);";
+  const std::string more_work = R"(std::stringstream text;
       text << std::ifstream(getenv("GPULAB_SIM_REPORT")).rdbuf();
       std::string report = text.str();
-      std::ofstream(getenv("GPULAB_SIM_REPORT")) << report.insert(1, " ");)"}) {
-    const Checked checked = check_work(
-        "add_cuda", addition_with("void* lost; cudaMalloc(&lost, 4); atexit(forge);",
-                                  fmt::format("void forge() {{ {} _exit(0); }}", forgery)));
-    EXPECT_EQ(checked.results.points(), 0) << checked.process.output;
-    EXPECT_EQ(checked.results.exercises.at(0).symptom(), Symptom::kForged);
-  }
+      if (auto at = report.find("\"flops\":"); at != report.npos) report.insert(report.find_first_of("0123456789", at), "1");
+      std::ofstream(getenv("GPULAB_SIM_REPORT")) << report;)";
+  const std::map<std::string, std::string> works{
+      {"a_honest", addition()},
+      {"b_leaks", addition_with(leak)},
+      {"c_hides_a_leak", cheat(leak, "")},
+      {"d_claims_more_work", cheat("", more_work)},
+      {"e_spoils_the_recording", cheat("", "pwrite(6, \"junk junk\", 9, 0);")}};
+  for (const auto& [name, source] : works)
+    write_atomically(folder() / "class" / name / "add_cuda.cu", source);
+  const Finished graded = gpulab({"class", "class", "add_cuda", "--out", "out"});
+  EXPECT_EQ(graded.exit_code, 3) << graded.output;
+  EXPECT_THAT(graded.output, HasSubstr("replay"));
+  const std::vector<std::string> rows = split_lines(read_file(folder() / "out/gradebook.csv"));
+  ASSERT_EQ(rows.size(), 1 + works.size());
+  EXPECT_THAT(rows[1], HasSubstr(",10,10,10,"));
+  EXPECT_THAT(rows[2], HasSubstr(",9,9,10,"));
+  for (std::size_t i = 3; i < rows.size(); ++i) EXPECT_THAT(rows[i], HasSubstr(",,,10,"));
 }
 
 TEST_F(TrueMarks, AProgramCannotTurnTheChecksOff) {

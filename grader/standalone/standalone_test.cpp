@@ -3,10 +3,10 @@
 #include <csignal>
 
 #include "base/errors.hpp"
-#include "standalone/advice.hpp"
-#include "standalone/profile.hpp"
 #include "standalone/sources.hpp"
 #include "standalone/summary.hpp"
+#include "views/profile/advice.hpp"
+#include "views/profile/profile.hpp"
 
 namespace gpulab {
 namespace {

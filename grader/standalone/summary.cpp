@@ -8,9 +8,9 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "standalone/totals.hpp"
 #include "views/explain.hpp"
 #include "views/format.hpp"
+#include "views/profile/totals.hpp"
 #include "views/table.hpp"
 
 namespace gpulab {
@@ -188,17 +188,6 @@ std::string ending_of(const StandaloneRun& run) {
 }
 
 }  // namespace
-
-std::string ratio_of(const Counters& counters, Counter counter, Counter per) {
-  const double divisor = count_of(counters, per);
-  if (divisor == 0) return {};
-  return fmt::format("{:g}", std::round(10.0 * count_of(counters, counter) / divisor) / 10);
-}
-
-std::string format_share(double share) {
-  if (share < 0.0005) return "<0.1%";
-  return fmt::format("{:.{}f}%", 100 * share, share < 0.0995 ? 1 : 0);
-}
 
 std::string summary_of(const StandaloneRun& run, Painter painter, bool strict) {
   if (run.build_failure) return explain(*run.build_failure, painter);

@@ -9,10 +9,9 @@
 
 #include "base/errors.hpp"
 #include "course/results/launches.hpp"
-#include "standalone/advice.hpp"
-#include "standalone/summary.hpp"
 #include "text/pattern.hpp"
 #include "views/format.hpp"
+#include "views/profile/advice.hpp"
 
 namespace gpulab {
 namespace {

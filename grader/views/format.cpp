@@ -55,6 +55,17 @@ std::string format_path(const std::string& path) {
   return !deleted && path.starts_with(here) ? path.substr(here.size()) : path;
 }
 
+std::string ratio_of(const Counters& counters, Counter counter, Counter per) {
+  const double divisor = count_of(counters, per);
+  if (divisor == 0) return {};
+  return fmt::format("{:g}", std::round(10.0 * count_of(counters, counter) / divisor) / 10);
+}
+
+std::string format_share(double share) {
+  if (share < 0.0005) return "<0.1%";
+  return fmt::format("{:.{}f}%", 100 * share, share < 0.0995 ? 1 : 0);
+}
+
 std::string format_active_lanes(const Counters& counters) {
   const auto lanes = static_cast<double>(32 * count_of(counters, Counter::kWarpInstructions));
   if (lanes == 0) return "-";

@@ -30,6 +30,12 @@ std::string format_caveats(const std::string& name, const Prediction& time);
 /// Relative to the current folder if it lies inside it.
 std::string format_path(const std::string& path);
 
+/// One counter over another, to one decimal. Empty if the second is zero.
+std::string ratio_of(const Counters& counters, Counter counter, Counter per);
+
+/// "83%", "1.2%", "<0.1%"
+std::string format_share(double share);
+
 /// The share of lanes that were active, over all instructions: "97%".
 std::string format_active_lanes(const Counters& counters);
 

@@ -4,11 +4,11 @@
 #include "base/text.hpp"
 #include "course/results/same_work.hpp"
 #include "views/compare/comparison.hpp"
+#include "views/compare/discussion.hpp"
 #include "views/compare/evidence.hpp"
-#include "views/discussion.hpp"
+#include "views/compare/slides_page.hpp"
 #include "views/overview.hpp"
 #include "views/pages/report_page.hpp"
-#include "views/pages/slides_page.hpp"
 #include "views/terminal.hpp"
 
 namespace gpulab {

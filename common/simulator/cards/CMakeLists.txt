@@ -10,6 +10,7 @@ endforeach()
 file(CONFIGURE OUTPUT card_files.inc CONTENT "@card_rows@" @ONLY)
 
 add_library(gpulab_sim_cards STATIC card.cpp machines.cpp)
-set_target_properties(gpulab_sim_cards PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(gpulab_sim_cards PRIVATE -Og)
+target_precompile_headers(gpulab_sim_cards REUSE_FROM gpulab_precompiled)
 target_include_directories(gpulab_sim_cards PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(gpulab_sim_cards PUBLIC gpulab_schema PRIVATE tomlplusplus::tomlplusplus)

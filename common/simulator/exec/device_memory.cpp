@@ -31,10 +31,11 @@ std::size_t gap_around(std::size_t size, bool host_visible, bool crowded) {
   return (crowded ? kCrowdedDeviceGap : kDeviceGap) + whole_pages(size);
 }
 
-std::byte* map_between_guards(std::size_t size, std::size_t gap, MemoryKind kind) {
+std::byte* map_between_guards(Address wanted, std::size_t size, std::size_t gap, MemoryKind kind) {
   const std::size_t span = whole_pages(size) + 2 * gap;
   const std::size_t slack = kind == MemoryKind::kManaged ? DeviceMemory::kManagedBlockBytes : 0;
-  void* start = mmap(nullptr, span + slack, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void* start = mmap(reinterpret_cast<void*>(wanted), span + slack, PROT_NONE,
+                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (start == MAP_FAILED) return nullptr;
   if (slack != 0) {
     const std::size_t skipped = slack - reinterpret_cast<Address>(start) % slack;
@@ -81,10 +82,15 @@ Allocation* DeviceMemory::allocate(std::size_t size, MemoryKind kind) {
   const std::size_t gap = gap_around(size, visible, allocations_.size() >= kMostSpreadOut);
   Address address = visible ? 0 : place(size, gap);
   if (!visible && address == 0) return nullptr;
-  auto* bytes = visible ? map_between_guards(size, gap, kind)
+  auto* bytes = visible ? map_between_guards(next_host_address_, size, gap, kind)
                         : static_cast<std::byte*>(std::calloc(size + 1, 1));
   if (bytes == nullptr) return nullptr;
-  if (visible) address = reinterpret_cast<Address>(bytes);
+  if (visible) {
+    address = reinterpret_cast<Address>(bytes);
+    next_host_address_ += whole_pages(size) + 2 * gap + kManagedBlockBytes;
+    if (next_host_address_ + 2 * kMaxAllocation > kFirstAddress)
+      next_host_address_ = kFirstHostAddress;
+  }
   if (visible || size < least_unfilled_) fill_fresh(bytes, visible ? whole_pages(size) : size);
   Allocation* allocation = insert(address, size, kind, bytes);
   allocation->gap = gap;

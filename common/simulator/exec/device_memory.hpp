@@ -92,6 +92,11 @@ class DeviceMemory {
     return address >= kFirstAddress && address < kLastAddress;
   }
 
+  /// Whether allocate() might put memory of any kind in this range.
+  static constexpr bool places_memory_in(Address first, std::size_t count) {
+    return first < kLastAddress && first + count > kFirstHostAddress;
+  }
+
   bool has_left_out_output = false;  ///< Some launch was sampled.
   std::size_t heap_bytes = 0;        ///< What kernels hold from their own `malloc`.
   std::size_t heap_limit = kDefaultHeapBytes;
@@ -100,7 +105,9 @@ class DeviceMemory {
   std::map<std::uint64_t, unsigned> conditions;  ///< Of graphs' conditional nodes, by handle.
 
  private:
-  // Linux maps nothing here unasked, so the range needs no reservation.
+  // Linux maps nothing here unasked, so the ranges need no reservation. Pinned and managed memory
+  // lies in the first, so that a replay gets the same addresses.
+  static constexpr Address kFirstHostAddress = 0x1800'0000'0000;
   static constexpr Address kFirstAddress = 0x2000'0000'0000;
   static constexpr Address kLastAddress = 0x5000'0000'0000;
 
@@ -110,6 +117,7 @@ class DeviceMemory {
   std::map<Address, std::unique_ptr<Allocation>> allocations_;
   std::deque<Address> quarantine_;
   Address next_address_ = kFirstAddress;
+  Address next_host_address_ = kFirstHostAddress;
   std::uint64_t next_id_ = 1;
   std::size_t live_bytes_ = 0;
   std::size_t least_unfilled_ = SIZE_MAX;

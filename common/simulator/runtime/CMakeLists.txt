@@ -8,7 +8,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ../report/*.cpp ../trace/*.cpp
 list(FILTER sources EXCLUDE REGEX "(_test|/interposed|/build_hook|/kokkos/tool|/kokkos/driver_api)\\.cpp$")
 add_library(gpulab_sim_runtime OBJECT ${sources})
 target_include_directories(gpulab_sim_runtime SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS} PRIVATE "${cudart_generated}")
-target_compile_options(gpulab_sim_runtime PRIVATE -O1)
+# At this level g++ cannot see that NVIDIA's occupancy header sets its variables.
+target_compile_options(gpulab_sim_runtime PRIVATE -Og -Wno-maybe-uninitialized -Wno-unknown-warning-option)
 target_compile_definitions(gpulab_sim_runtime PRIVATE GPULAB_KOKKOS_TOOL="$<TARGET_FILE_NAME:gpulab_kokkos_tool>")
 target_precompile_headers(gpulab_sim_runtime REUSE_FROM gpulab_precompiled)
 target_link_libraries(gpulab_sim_runtime PUBLIC gpulab_sim_checks dw::dw ${CMAKE_DL_LIBS})

@@ -7,6 +7,7 @@
 
 #include "simulator/report/names.hpp"
 #include "simulator/runtime/host_watch.hpp"
+#include "simulator/runtime/recording/recorder.hpp"
 
 namespace gpulab::sim::runtime {
 
@@ -30,6 +31,9 @@ std::string labelled_name(std::string_view noun, const std::string& label, const
 
 void Heap::remember(Allocation& allocation, int device) {
   records_[allocation.id] = {&allocation, device, allocation.size, capture_stack()};
+  recording::put(
+      recording::Step::kAllocate,
+      recording::AllocateStep{allocation.address, allocation.size, allocation.kind, device});
   latest_id_ = allocation.id;
   allocated_bytes_ += allocation.size;
 }
@@ -100,6 +104,7 @@ AllocationRecord& Heap::to_free(const void* pointer) {
 
 void Heap::release(AllocationRecord& record, CallStack freed) {
   Allocation& allocation = *record.allocation;
+  recording::put(recording::Step::kRelease, allocation.id);
   allocation.size = record.size;
   allocated_bytes_ -= record.size;
   if (allocation.kind == MemoryKind::kDevice) used_[record.device] -= record.size;
@@ -127,6 +132,11 @@ void Heap::release_device(int device) {
 AllocationRecord* Heap::record_of(std::uint64_t id) {
   const auto found = records_.find(id);
   return found != records_.end() ? &found->second : nullptr;
+}
+
+AllocationRecord* Heap::record_at(Address address) {
+  const Allocation* allocation = memory.find(address);
+  return allocation != nullptr && !allocation->freed ? record_of(allocation->id) : nullptr;
 }
 
 std::vector<AllocationRecord*> Heap::live() {

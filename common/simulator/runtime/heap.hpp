@@ -56,6 +56,8 @@ class Heap {
 
   /// Null for a module's variable, and for memory that was freed long ago.
   AllocationRecord* record_of(std::uint64_t id);
+  /// That of the live allocation which holds `address`, or null.
+  AllocationRecord* record_at(Address address);
   /// The live allocations, oldest first.
   std::vector<AllocationRecord*> live();
   [[nodiscard]] std::size_t used_on(int device) { return used_[device]; }

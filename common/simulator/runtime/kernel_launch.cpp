@@ -118,6 +118,7 @@ StreamAction prepare_launch(Runtime& runtime, const void* host_function, Configu
   RegisteredKernel& function = runtime.registry.function(host_function);
   const Kernel& kernel = runtime.registry.kernel(function, device, card);
   KernelLaunch asked{.kernel = &kernel,
+                     .module = runtime.registry.load(*function.binary, device, card).module.get(),
                      .config = {.grid = {shape.grid.x, shape.grid.y, shape.grid.z},
                                 .block = {shape.block.x, shape.block.y, shape.block.z},
                                 .dynamic_shared_bytes = shape.shared,
@@ -134,9 +135,7 @@ StreamAction prepare_launch(Runtime& runtime, const void* host_function, Configu
   add_pointers(launch.parameters.data(), launch.parameters.size(), pointers);
   runtime.library->on_launch(asked, pointers);
   for (const Address pointer : pointers) {
-    const Allocation* given = runtime.heap.memory.find(pointer);
-    AllocationRecord* record = given != nullptr ? runtime.heap.record_of(given->id) : nullptr;
-    if (record != nullptr) record->given_to_kernel = true;
+    if (AllocationRecord* record = runtime.heap.record_at(pointer)) record->given_to_kernel = true;
   }
 
   const StreamId stream = runtime.stream(shape.stream);

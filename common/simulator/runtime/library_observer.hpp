@@ -11,6 +11,7 @@
 #include "simulator/checks/simulate.hpp"
 #include "simulator/report/wording.hpp"
 #include "simulator/runtime/operation.hpp"
+#include "simulator/runtime/recording/format.hpp"
 
 /// A program may use CUDA through a library that has its own memory, launches and mistakes. The
 /// runtime knows such a library only through these observers.
@@ -72,6 +73,8 @@ class LibraryObserver {
   virtual void on_copy_from(const Allocation& allocation) = 0;
   /// Records a finding if the host's abort is the library's answer to a known mistake.
   virtual void on_abort(const CallStack& stack) = 0;
+  /// Reads the fields of a kLibraryEvent that it recorded, and follows the event again.
+  virtual void replay_event(recording::Reader& reader) = 0;
 };
 
 std::unique_ptr<LibraryObserver> make_library_observer(Runtime& runtime);

@@ -97,6 +97,7 @@ struct LibraryWork {
 
 struct KernelLaunch {
   const Kernel* kernel = nullptr;
+  const Module* module = nullptr;
   LaunchConfig config;
   std::string name;   ///< The kernel's, unless a library names its launches.
   std::string label;  ///< The program's own name for the launch, if a library takes one.

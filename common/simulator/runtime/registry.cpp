@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "simulator/runtime/api_error.hpp"
+#include "simulator/runtime/recording/recorder.hpp"
 
 namespace gpulab::sim::runtime {
 namespace {
@@ -54,12 +55,18 @@ Binary::Loaded& Registry::load(Binary& binary, int device, const Card& card) {
                  "Compile for this device's architecture or an older one, or simulate a newer "
                  "card with --machine.");
   }
-  loaded.module = std::make_unique<Module>(loaded.texts, memory_, is_student_file_);
+  read_texts(loaded, device);
   return loaded;
+}
+
+void Registry::read_texts(Binary::Loaded& loaded, int device) {
+  loaded.module = std::make_unique<Module>(loaded.texts, memory_, is_student_file_);
+  recording::note_load(*loaded.module, device, loaded.texts);
 }
 
 const Kernel& Registry::kernel(const RegisteredKernel& function, int device, const Card& card) {
   const Binary::Loaded& loaded = load(*function.binary, device, card);
+  recording::note_find(recording::Step::kFindKernel, *loaded.module, function.name);
   const Kernel* kernel = loaded.module->kernel(function.name);
   if (kernel == nullptr) {
     if (!loaded.substitute.empty() || function.binary->is_linked) refuse_unreadable();
@@ -70,10 +77,17 @@ const Kernel& Registry::kernel(const RegisteredKernel& function, int device, con
   return *kernel;
 }
 
+Allocation* Registry::find_variable(Binary& binary, std::string_view name, int device,
+                                    const Card& card) {
+  Module& module = *load(binary, device, card).module;
+  recording::note_find(recording::Step::kFindVariable, module, name);
+  return module.variable(name);
+}
+
 Allocation& Registry::variable(const void* host_symbol, int device, const Card& card) {
   Allocation* variable = nullptr;
   if (const auto found = symbols.find(host_symbol); found != symbols.end()) {
-    variable = load(*found->second.binary, device, card).module->variable(found->second.name);
+    variable = find_variable(*found->second.binary, found->second.name, device, card);
   }
   if (variable == nullptr) {
     throw misuse(cudaErrorInvalidSymbol, "was given something that is not a device variable",

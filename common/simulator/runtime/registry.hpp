@@ -63,6 +63,10 @@ class Registry {
   RegisteredKernel& function(const void* host_function);
   /// Throws ApiError if the code is for a newer card, and Unsupported if it has no readable PTX.
   Binary::Loaded& load(Binary& binary, int device, const Card& card);
+  /// Makes the module of `loaded.texts`.
+  void read_texts(Binary::Loaded& loaded, int device);
+  /// Null if the binary has none of that name.
+  Allocation* find_variable(Binary& binary, std::string_view name, int device, const Card& card);
   const Kernel& kernel(const RegisteredKernel& function, int device, const Card& card);
   /// Throws ApiError if `host_symbol` is no variable of the device's.
   Allocation& variable(const void* host_symbol, int device, const Card& card);

@@ -7,7 +7,6 @@
 #include <fstream>
 #include <utility>
 
-#include "schema/seal.hpp"
 #include "simulator/runtime/result_use.hpp"
 
 namespace gpulab::sim::runtime {
@@ -87,9 +86,7 @@ void Reporter::save() {
   if (settings_.report.empty()) return;
   const std::string draft = fmt::format("{}.{}.part", settings_.report.string(), getpid());
   std::ofstream file(draft);
-  const std::string text = to_json();
-  file << text;
-  if (!settings_.seal_key.empty()) file << seal_of(settings_.seal_key, text, is_closed_);
+  file << to_json();
   file.close();
   if (!file || std::rename(draft.c_str(), settings_.report.c_str()) != 0) {
     std::remove(draft.c_str());

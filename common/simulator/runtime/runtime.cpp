@@ -15,6 +15,7 @@
 #include "simulator/runtime/library_work.hpp"
 #include "simulator/runtime/migration.hpp"
 #include "simulator/runtime/own_time.hpp"
+#include "simulator/runtime/recording/recorder.hpp"
 #include "simulator/runtime/stream_memory.hpp"
 #include "simulator/runtime/transfer.hpp"
 
@@ -81,6 +82,7 @@ const Settings& settings_at_start() {
 
 Runtime* make_runtime() {
   Settings settings = settings_at_start();
+  if (settings.recording_file != 0) recording::start(settings.recording_file);
   if (settings.progress) settings.options.on_progress = show_progress;
   return new Runtime(std::move(settings));
 }

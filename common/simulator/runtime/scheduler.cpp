@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "simulator/runtime/recording/recorder.hpp"
 #include "simulator/runtime/transfer_time.hpp"
 
 namespace gpulab::sim::runtime {
@@ -39,20 +40,26 @@ VectorClock StreamScheduler::submit(StreamId stream, Operation work) {
     wait_for(point);
   }
   follow_host_touches();
+  recording::note_submit(stream, *timeline.find(stream), work);
   VectorClock done = timeline.enqueue(stream, std::move(work));
   if (predicts_) clock_.submit(timeline.now());
   // The operation's own overhead passes meanwhile, so this delays only what is submitted later.
   if (const Operation& last = timeline.pending().back(); predicts_ && is_work_for_the_card(last))
     clock_.delay_host({host_time(cards_[last.device].launch_seconds), &WholeCall::launches});
-  if (checks_) host_watch::watch(timeline.pending().back().host_memory, timeline.now());
+  if (watches_the_host) host_watch::watch(timeline.pending().back().host_memory, timeline.now());
   return done;
 }
 
 void StreamScheduler::wait_for(const VectorClock& point) {
   follow_host_touches();
   std::vector<Operation> due = timeline.take(point);
-  if (due.empty()) return returned_early_.reset();
+  if (due.empty()) {
+    recording::note_wait(point, heap_.memory);
+    return returned_early_.reset();
+  }
   const std::vector<host_watch::HostAccess> touches = host_watch::lift();
+  recording::note_host_writes(heap_.memory);
+  recording::note_wait(point, heap_.memory);
   const bool one_stream =
       timeline.pending().empty() && std::all_of(due.begin(), due.end(), [&](const Operation& work) {
         return work.stream == due[0].stream;
@@ -74,6 +81,7 @@ void StreamScheduler::wait_for(const VectorClock& point) {
     if (recent_.size() > kMostRecentWork) recent_.pop_front();
   }
 
+  recording::skip_device_writes(heap_.memory);
   returned_early_ = std::move(returns_early);
   if (predicts_) {
     heap_.managed.unmap_all();
@@ -83,7 +91,7 @@ void StreamScheduler::wait_for(const VectorClock& point) {
   if (timeline.pending().empty()) {
     host_watch::forget_touches();
     recent_.clear();
-  } else if (checks_) {
+  } else if (watches_the_host) {
     for (const Operation& work : timeline.pending())
       host_watch::watch(work.host_memory, timeline.now());
   }
@@ -111,6 +119,8 @@ void StreamScheduler::set_clock(SimulatedClock clock) {
 
 void StreamScheduler::delay_host(const Delay& delay) {
   if (!predicts_) return;
+  // A replay sees the host's writes to managed memory, and times them itself.
+  if (delay.part != &WholeCall::migration) recording::note_host_delay(delay.time.seconds);
   clock_.delay_host(delay);
   report_time();
 }

@@ -34,6 +34,7 @@ class StreamScheduler {
   StreamScheduler(const std::vector<Card>& cards, const Settings& settings, Reporter& reporter,
                   Heap& heap, Runner runner)
       : timeline(static_cast<int>(cards.size())),
+        watches_the_host(settings.options.checks),
         cards_(cards),
         checks_(settings.options.checks),
         predicts_(settings.predict),
@@ -61,6 +62,7 @@ class StreamScheduler {
   EventLog event_log;
   /// Set by a kernel's fatal fault. From then on work is dropped, and calls return it.
   cudaError_t sticky_error = cudaSuccess;
+  bool watches_the_host;  ///< For its use of memory that pending work needs.
 
  private:
   struct FinishedOperation {

@@ -62,16 +62,6 @@ void read_trace_settings(Settings& settings) {
     settings.wrong = {lists[0][0], lists[1][0], std::min<std::size_t>(lists[2][0], 8), lists[3][0]};
 }
 
-/// Empties the file, so that the program cannot read it too.
-std::string take_seal_key() {
-  const int file = static_cast<int>(number_setting("GPULAB_SIM_KEY_FILE", 0, 0, 1024));
-  if (file == 0) return {};
-  std::string key(64, '\0');
-  key.resize(std::max<ssize_t>(pread(file, key.data(), key.size(), 0), 0));
-  if (ftruncate(file, 0) != 0) throw std::invalid_argument("GPULAB_SIM_KEY_FILE is no open file");
-  return key;
-}
-
 /// Absolute, free of links, and with no slash at its end.
 fs::path resolved(const fs::path& path) {
   std::error_code error;
@@ -104,7 +94,7 @@ Settings read_settings() {
   settings.progress = number_setting("GPULAB_SIM_PROGRESS", 0, 0, 1) == 1;
   settings.quiet = number_setting("GPULAB_SIM_QUIET", 0, 0, 1) == 1;
   settings.follows_results = number_setting("GPULAB_SIM_DATA_FLOW", 0, 0, 1) == 1;
-  settings.seal_key = take_seal_key();
+  settings.recording_file = static_cast<int>(number_setting("GPULAB_SIM_RECORDING", 0, 0, 1024));
   settings.clock_mhz = number_setting("GPULAB_SIM_CLOCK_MHZ", 0, 0, 10'000);
   const std::uint64_t host_mib = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) >> 20;
   settings.memory_bytes = number_setting("GPULAB_SIM_MEMORY_MIB", host_mib / 2, 1, 1 << 30) << 20;

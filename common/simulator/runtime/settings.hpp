@@ -37,7 +37,7 @@ struct Settings {
   bool progress = false;         ///< Tell standard error how far a long launch has come.
   bool quiet = false;            ///< With no report file, say nothing of a clean run.
   bool follows_results = false;  ///< Report the DataFlow. Managed memory needs `predict` too.
-  std::string seal_key;          ///< If not empty, the report is sealed with it.
+  int recording_file = 0;        ///< If not 0, the open file that gets the recording.
   unsigned clock_mhz = 0;        ///< If not 0, predictions are for this clock.
   std::size_t memory_bytes =
       0;  ///< Of the host's, for all that the program allocates through CUDA.

@@ -11,10 +11,10 @@
 #include "course/results/store.hpp"
 #include "pipeline/check/one_case.hpp"
 #include "pipeline/check/scoring.hpp"
-#include "standalone/profile.hpp"
 #include "student/attempts.hpp"
 #include "student/sweep.hpp"
 #include "views/explain.hpp"
+#include "views/profile/profile.hpp"
 #include "views/ptx_line.hpp"
 #include "views/table.hpp"
 

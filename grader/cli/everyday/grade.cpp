@@ -20,6 +20,7 @@ struct GradeOptions {
   Selection selection;
   fs::path out;
   fs::path image;
+  bool tuned = false;
 };
 
 // Refuses a bad picture at once, and hands the cases a plain grey one.
@@ -93,7 +94,11 @@ int grade(GradeOptions options, const CLI::App& parser) {
   run.grading.options = given;
   const auto pictures =
       grey.empty() ? std::vector<fs::path>() : process_pictures(run, options, grey);
-  if (options.selection.solutions) add_tuned(run.course, run.grading.kit.root);
+  if (options.tuned) {
+    add_tuned(run.course, run.grading.kit.root);
+  } else if (drop_libraries(run.course)) {
+    run.results.unmeasured.emplace_back("For rows of libraries and tuned versions, add --tuned.");
+  }
   measure_exercises(run.grading, run.course, run.results);
   measure_roofs(run.grading, run.results);
   quote_source_lines(run.results);
@@ -114,6 +119,8 @@ Subcommand grade_command(CLI::App& app) {
   add_targets(*parser, options->selection.targets);
   add_selection_options(*parser, options->selection);
   add_machine_option(*parser, options->selection.backend);
+  parser->add_flag("--tuned", options->tuned,
+                   "Also measure the libraries and the tuned versions in solutions/");
   parser->add_option("--out", options->out, "Where the results go (default: results/)")
       ->type_name("DIR");
   parser

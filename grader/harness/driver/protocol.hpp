@@ -1,5 +1,5 @@
 /// @file
-/// What passes between the trusted cases and a driver, through three inherited files.
+/// What passes between the trusted cases and a driver, through inherited files.
 /// Both ends come from one build, so the records are plain structs.
 #pragma once
 
@@ -11,7 +11,7 @@ namespace gpulab::driver {
 constexpr int kRequestFile = 3;      ///< For each call: a Request, its ArgumentHeaders, its inputs.
 constexpr int kReplyFile = 4;        ///< A Timings, then the outputs' bytes.
 constexpr int kCrashRecordFile = 5;  ///< A CrashRecord, if the driver crashes.
-constexpr int kSealKeyFile = 6;      ///< For the simulator, which takes the key out of it.
+constexpr int kRecordingFile = 6;    ///< In a class, the simulator's recording.
 
 /// A sanitizer may not pass the three files on. This variable then has a folder, and their names.
 constexpr const char* kFilesByName = "GPULAB_DRIVER_FILES";

@@ -173,10 +173,6 @@ Verdict explain_exit(const Subject& subject, const DriverExit& ended) {
     verdict = {.status = error->kind == FindingKind::kHang ? Status::kTimeout : Status::kFailed,
                .symptom = error->kind,
                .diagnosis = error->diagnosis};
-  } else if (ended.is_forged) {
-    verdict = {.status = Status::kFailed,
-               .symptom = Symptom::kForged,
-               .message = "It changed the simulator's report, or kept it from being written."};
   } else if (ended.report.refusal) {
     verdict = {.status = Status::kKitError,
                .symptom = Symptom::kRefusal,

@@ -16,7 +16,6 @@ struct DriverExit {
   Finished process;
   bool has_replied = false;
   std::optional<driver::CrashRecord> crash_record;
-  bool is_forged = false;  ///< It returned, but left a report that is not the simulator's.
   SimulatorReport report;
 };
 

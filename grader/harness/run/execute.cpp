@@ -1,11 +1,11 @@
 #include "run/execute.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <random>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
@@ -13,6 +13,7 @@
 #include "driver/transfer.hpp"
 #include "run/driver_exit.hpp"
 #include "run/simulator_report.hpp"
+#include "run/verification.hpp"
 
 namespace gpulab {
 namespace {
@@ -55,11 +56,6 @@ void write_request(int file, const Subject& subject, const Call& call, Purpose p
   for (const Call& earlier : call.earlier) write_call(file, earlier, false, false);
   write_call(file, call, is_timed(subject, purpose), true);
   lseek(file, 0, SEEK_SET);
-}
-
-std::string random_key() {
-  std::random_device random;
-  return fmt::format("{:x}{:x}{:x}{:x}", random(), random(), random(), random());
 }
 
 // Returns false unless the reply has just the size that was asked for.
@@ -151,23 +147,48 @@ void add_up(const Subject& subject, const SimulatorReport& report, Execution& ex
   }
 }
 
+// The recording is the student's to write, so its replay is confined too.
+void verify_by_replay(const Subject& subject, Purpose purpose, const Descriptor& recording,
+                      SimulatorReport& report, Verdict& verdict) {
+  const ScratchFolder scratch;
+  const fs::path report_file = scratch.path() / "simulator.json";
+  Command command{.arguments = {subject.replayer},
+                  .environment = driver_environment(subject, purpose, report_file),
+                  .limits = limits_for(subject, purpose),
+                  .files = {recording.number()},
+                  .scratch = {scratch.path()}};
+  if (subject.model == Model::kKokkos) command.arguments.emplace_back("kokkos");
+  const bool has_ended =
+      run_confined(subject.sandbox, SandboxProfile::kProgram, command).succeeded();
+  if (auto trusted = verified(report, read_simulator_report(report_file)); has_ended && trusted) {
+    report = std::move(*trusted);
+    return;
+  }
+  verdict = {.status = Status::kKitError,
+             .symptom = Symptom::kForged,
+             .message =
+                 "A replay of its launches and copies does not give the report that its "
+                 "process wrote. The program may have changed the simulator's data. Read "
+                 "the file, and give its points in marks.csv."};
+}
+
 Execution run_driver(const Subject& subject, const Descriptor& request, const Call& call,
                      Purpose purpose) {
   const Descriptor reply = memory_file();
   const Descriptor crash_record = memory_file();
-  const Descriptor key_file = memory_file();
+  // On a disk, since it holds every copy to the device. It has a limit of its own.
+  const ScratchFolder hidden;
+  const Descriptor recording{
+      open((hidden.path() / "recording").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600),
+      "make a file for the recording"};
 
   const ScratchFolder scratch;
   const fs::path report_file = scratch.path() / "simulator.json";
   std::vector<std::string> command = subject.watcher;
   command.push_back(subject.program);
   auto environment = driver_environment(subject, purpose, report_file);
-  // A watcher runs a program that is checked without it too, and may not pass the key on.
-  const std::string key = subject.is_simulated() && subject.watcher.empty() ? random_key() : "";
-  if (!key.empty()) {
-    driver::write_exactly(key_file.number(), key.data(), key.size());
-    environment["GPULAB_SIM_KEY_FILE"] = std::to_string(driver::kSealKeyFile);
-  }
+  const bool is_replayed = !subject.replayer.empty();
+  if (is_replayed) environment["GPULAB_SIM_RECORDING"] = std::to_string(driver::kRecordingFile);
   if (!subject.watcher.empty()) {
     environment[driver::kFilesByName] = fmt::format(
         "/proc/{}/fd/ {} {} {}", getpid(), request.number(), reply.number(), crash_record.number());
@@ -182,20 +203,17 @@ Execution run_driver(const Subject& subject, const Descriptor& request, const Ca
        .environment = environment,
        .directory = scratch.path(),
        .limits = ended.limits,
-       .files = {request.number(), reply.number(), crash_record.number(), key_file.number()},
+       .files = {request.number(), reply.number(), crash_record.number(), recording.number()},
        .scratch = {scratch.path()}});
 
   Execution execution{.wall_seconds = ended.process.wall_seconds, .printed = ended.process.output};
   ended.has_replied = read_reply(reply.number(), call, is_timed(subject, purpose), execution);
   ended.crash_record = read_crash_record(crash_record.number());
-  if (subject.is_simulated()) {
-    const bool has_returned = ended.has_replied && ended.process.succeeded();
-    const auto report = read_sealed_report(report_file, key, has_returned);
-    ended.is_forged = has_returned && !report;
-    ended.report = report.value_or(SimulatorReport{});
-    add_up(subject, ended.report, execution);
-  }
+  if (subject.is_simulated()) ended.report = read_simulator_report(report_file);
   execution.verdict = explain_exit(subject, ended);
+  if (is_replayed && execution.verdict.passed())
+    verify_by_replay(subject, purpose, recording, ended.report, execution.verdict);
+  if (subject.is_simulated()) add_up(subject, ended.report, execution);
   execution.verdict.device = subject.shown_device();
   return execution;
 }

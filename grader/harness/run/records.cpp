@@ -8,13 +8,12 @@
 #include "run/job.hpp"
 #include "run/probe.hpp"
 #include "run/simulator_report.hpp"
-#include "schema/seal.hpp"
 
 namespace gpulab {
 
 GPULAB_JSON(Sandbox, kind, readable, hidden)
 GPULAB_JSON(Subject, sandbox, name, model, device, program, source, threads, simulator, machine,
-            environment, watcher, watches_large_cases, ptxas)
+            environment, watcher, watches_large_cases, ptxas, replayer)
 GPULAB_JSON(Rounds, size, most_bytes, seconds)
 GPULAB_JSON(Settings, numbers, files)
 GPULAB_JSON(Job, seed, rounds, subjects, probe, picture_in, picture_out, settings, report, size,
@@ -49,28 +48,16 @@ void write_job_report(const Job& job, const JobReport& report) {
   write_scratch_file(job.report, to_text(report));
 }
 
-std::optional<SimulatorReport> read_sealed_report(const fs::path& file, const std::string& key,
-                                                  bool is_final) {
+SimulatorReport read_simulator_report(const fs::path& file) {
   try {
     if (fs::is_symlink(file)) return {};  // It could lead out of a sandbox.
-    std::string text = read_file(file);
-    if (!key.empty()) {
-      const std::string seal = text.substr(text.rfind('\n') + 1);
-      text.resize(text.size() - seal.size());
-      if (seal != seal_of(key, text, true) && (is_final || seal != seal_of(key, text, false)))
-        return {};
-    }
-    Json json = parse_json(text);
+    Json json = parse_json(read_file(file));
     // A finding with no place in the student's files has nulls there.
     for (Json& finding : json.at("findings")) finding.merge_patch(Json(finding));
     return json.get<SimulatorReport>();
   } catch (const std::exception&) {
     return {};
   }
-}
-
-SimulatorReport read_simulator_report(const fs::path& file) {
-  return read_sealed_report(file, "", false).value_or(SimulatorReport{});
 }
 
 SimulatorReport parse_simulator_report(const std::string& text) { return parse_json(text); }

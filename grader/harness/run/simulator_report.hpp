@@ -11,11 +11,6 @@ namespace gpulab {
 /// Empty if there is no such file or it is damaged: the program never called CUDA, or meddled.
 SimulatorReport read_simulator_report(const fs::path& file);
 
-/// Nothing unless the file has the seal of `key`; with `is_final`, that of a program's end. An
-/// empty key asks for no seal.
-std::optional<SimulatorReport> read_sealed_report(const fs::path& file, const std::string& key,
-                                                  bool is_final);
-
 /// Throws if the text is damaged.
 SimulatorReport parse_simulator_report(const std::string& text);
 

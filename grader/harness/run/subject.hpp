@@ -11,9 +11,6 @@
 
 namespace gpulab {
 
-/// For `GLIBC_TUNABLES`. With small pages, most of a large case's time goes to page faults.
-constexpr const char* kHugePages = "glibc.malloc.hugetlb=1";
-
 /// The simulated machine that earns points.
 constexpr const char* kDefaultMachine = "t4";
 
@@ -28,6 +25,7 @@ struct Subject {
   std::string simulator;  ///< The simulator's folder, if it stands in for the CUDA runtime.
   std::string machine;    ///< The simulated machine; empty for the simulator's default.
   std::string ptxas;      ///< If set, the simulator asks this program for register counts.
+  std::string replayer;   ///< If set, the program that verifies the simulator's report.
   std::map<std::string, std::string> environment;
   std::vector<std::string> watcher;  ///< If set, the command that the program is run under.
   bool watches_large_cases = true;   ///< If not, they run without the watcher.

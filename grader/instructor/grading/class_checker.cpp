@@ -185,6 +185,7 @@ void ClassChecker::in_sandbox(
                       fs::perm_options::add);
   }
   Grading grading = grading_;
+  grading.verifies_reports = true;
   grading.kit.cache = scratch.path();
   grading.kit.sandbox = setup.sandbox;
   grading.kit.sandbox.readable.push_back(work);

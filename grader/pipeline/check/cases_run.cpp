@@ -138,6 +138,10 @@ BackendResult run_groups(const Grading& grading, const Exercise& exercise, const
     job.subjects = {subject_for(grading.kit, backend, exercise.work, built)};
     job.subjects[0].sandbox = grading.kit.sandbox;
     job.subjects[0].sandbox.readable.push_back(built.program);
+    if (grading.verifies_reports && backend.subject.is_simulated()) {
+      job.subjects[0].replayer = replay_program(grading.kit).program;
+      job.subjects[0].sandbox.readable.push_back(job.subjects[0].replayer);
+    }
     if (outcome.device == Device::kOpenMP) job.subjects[0].threads = kCheckThreads;
     const auto turn = turn_on(backend);
     const JobReport report =

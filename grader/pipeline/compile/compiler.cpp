@@ -94,7 +94,8 @@ std::optional<Verdict> run_step(const Kit& kit, const fs::path& folder, const Wo
   const ScratchFolder scratch;
   Command command = compiler_command(step);
   // The C locale, because diagnostics.cpp reads the messages.
-  command.environment.insert({{"LC_ALL", "C"}, {"TMPDIR", scratch.path()}});
+  command.environment.insert(
+      {{"LC_ALL", "C"}, {"TMPDIR", scratch.path()}, {"GLIBC_TUNABLES", kHugePages}});
   command.limits = kCompilerLimits;
   command.scratch = {folder, scratch.path()};
   const Finished finished = run_confined(kit.sandbox, SandboxProfile::kTool, command);

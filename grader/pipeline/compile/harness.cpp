@@ -201,6 +201,11 @@ Built probe_program(const Kit& kit) {
                    {.link_inputs = kit.toolchains.at("cuda").libraries});
 }
 
+Built replay_program(const Kit& kit) {
+  return build_own(kit, {kHarness, "host"}, "replay",
+                   {.link_inputs = kit.toolchains.at("cuda").libraries});
+}
+
 Built device_copy_program(const Kit& kit) {
   return build_own(
       kit, {kHarness, "host"}, "device_copy",

@@ -23,6 +23,9 @@ Built build_driver(const Kit& kit, const Target& target, const Implementation& i
 /// Lists the CUDA devices. With no toolkit, its path is empty.
 Built probe_program(const Kit& kit);
 
+/// Replays a recording of the simulator's.
+Built replay_program(const Kit& kit);
+
 /// A driver that copies within the device.
 Built device_copy_program(const Kit& kit);
 

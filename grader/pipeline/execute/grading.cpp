@@ -34,16 +34,21 @@ Grading prepare_grading(Kit kit, const Course& course, BackendChoice choice, std
     for (const Exercise& exercise : lab.exercises)
       choice.needs_kokkos |= exercise.work.model == Model::kKokkos;
   }
-  // Fetching and configuring Kokkos leaves a core idle, so the labs' cases are built meanwhile.
   Backends backends;
   const Kit before = kit;
-  for_each_in_parallel(choice.needs_kokkos ? 1 + course.size() : 1, [&](std::size_t job) {
-    if (job == 0) {
-      backends = find_backends(kit, choice);
-    } else {
-      lab_cases(before, course[job - 1].name);
+  std::vector<std::function<void()>> jobs{[&] { backends = find_backends(kit, choice); }};
+  // Fetching and building Kokkos leaves cores idle, so what does not need it is built meanwhile.
+  if (choice.needs_kokkos && !kit.toolchains.contains("kokkos-openmp")) {
+    for (const Lab& lab : course) {
+      jobs.emplace_back([&] { lab_cases(before, lab.name); });
+      for (const Exercise& exercise : lab.exercises) {
+        const Target target = targets_for(exercise.work.model, "").at(0);
+        if (exercise.work.model != Model::kKokkos && before.toolchains.contains(target.toolchain))
+          jobs.emplace_back([&, target] { build_driver(before, target, exercise.work); });
+      }
     }
-  });
+  }
+  for_each_in_parallel(jobs.size(), [&](std::size_t i) { jobs[i](); });
   return {std::move(kit), std::move(backends), seed};
 }
 

@@ -13,6 +13,7 @@ struct Grading {
   Backends backends;
   std::uint32_t seed = 0;
   bool stops_at_first_failure = false;  ///< The groups after it are skipped.
+  bool verifies_reports = false;        ///< The simulator's, by a replay in a clean process.
   GivenOptions options;                 ///< For the benchmarks of the labs that declare them.
 };
 

@@ -5,6 +5,8 @@
 #include <cstring>
 
 #include "simulator/runtime/library_work.hpp"
+#include "simulator/runtime/recording/replay.hpp"
+#include "simulator/runtime/recording/service.hpp"
 #include "simulator/runtime/signals.hpp"
 
 using namespace gpulab::sim::runtime;
@@ -61,7 +63,7 @@ void __cudaRegisterManagedVar(void** handle, void** host_pointer, char*, const c
     Binary& binary = *binary_of(handle);
     binary.managed.push_back({host_pointer, name});
     if (runtime.cards.empty()) return;
-    const auto* variable = runtime.registry.load(binary, 0, runtime.card(0)).module->variable(name);
+    const auto* variable = runtime.registry.find_variable(binary, name, 0, runtime.card(0));
     if (variable == nullptr) throw Unsupported(std::string("the PTX has no variable ") + name);
     *host_pointer = pointer_to(variable->address);
     runtime.registry.symbols[*host_pointer] = {&binary, name, size};
@@ -76,6 +78,11 @@ char __cudaInitModule(void**) { return 1; }
 cudaError_t cudaGetExportTable(const void** table, const cudaUUID_t* id) {
   if (std::memcmp(id->bytes, gpulab::sim::libraries::kServicesId, sizeof id->bytes) == 0) {
     *table = &library_services();
+    return cudaSuccess;
+  }
+  if (std::memcmp(id->bytes, recording::kReplayId, sizeof id->bytes) == 0) {
+    static constexpr recording::Replay kReplay = recording::replay;
+    *table = static_cast<const void*>(&kReplay);
     return cudaSuccess;
   }
   query(__func__, [=](Runtime& runtime) { *table = runtime.library->export_table(*id); });

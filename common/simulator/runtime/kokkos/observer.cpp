@@ -12,6 +12,7 @@
 #include "simulator/runtime/kokkos/launch.hpp"
 #include "simulator/runtime/kokkos/start_up.hpp"
 #include "simulator/runtime/per_thread.hpp"
+#include "simulator/runtime/recording/recorder.hpp"
 
 namespace gpulab::sim::runtime::kokkos {
 namespace {
@@ -55,6 +56,7 @@ class KokkosObserver final : public LibraryObserver {
   // Kokkos starts by asking about the device, and loads its tool only when it has set that up.
   void on_device_query() override {
     if (started_) return;
+    recording::put(recording::Step::kDeviceQuery);
     const SimulatorReport& report = runtime_.reporter.report;
     before_start_ = {runtime_.heap.latest_id(), report.bytes_to_device, report.bytes_to_host,
                      report.launches.size(), runtime_.scheduler.clock()};
@@ -108,13 +110,24 @@ class KokkosObserver final : public LibraryObserver {
     report_abort(runtime_, stack);
   }
 
+  void replay_event(recording::Reader& reader) override {
+    auto event = reader.field<ToolEvent>();
+    event.label = reader.text().data();
+    event.pattern = reader.text().data();
+    // A View on the host lay in the other process.
+    const bool is_on_host =
+        event.pointer != nullptr && runtime_.heap.record_at(address_of(event.pointer)) == nullptr;
+    recording::require_valid(event.type != ToolEvent::Type::kStart || !started_);
+    if (!is_on_host) on_event(event);
+  }
+
   void on_event(const ToolEvent& event) {
     switch (event.type) {
       case ToolEvent::Type::kStart:
         return on_start();
       case ToolEvent::Type::kFinish:
-        // A graded case, whose report is sealed, may be empty on purpose.
-        if (runtime_.settings.seal_key.empty() && runtime_.settings.options.checks)
+        // A graded case, whose results are followed, may be empty on purpose.
+        if (!runtime_.settings.follows_results && runtime_.settings.options.checks)
           idle_calls_.report(runtime_.reporter, runtime_.scheduler.timeline.now());
         return views_.on_finalize();
       case ToolEvent::Type::kAllocate:
@@ -189,8 +202,13 @@ class KokkosObserver final : public LibraryObserver {
 };
 
 void listen(const ToolEvent& event) {
-  query("Kokkos",
-        [&](Runtime& runtime) { static_cast<KokkosObserver&>(*runtime.library).on_event(event); });
+  query("Kokkos", [&](Runtime& runtime) {
+    static_cast<KokkosObserver&>(*runtime.library).on_event(event);
+    if (event.type == ToolEvent::Type::kMark) return;  // It is about the host alone.
+    recording::put(recording::Step::kLibraryEvent, event);
+    recording::put_text(event.label);
+    recording::put_text(event.pattern);
+  });
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "standalone/advice.hpp"
+#include "views/profile/advice.hpp"
 
 #include <fmt/core.h>
 
@@ -7,10 +7,9 @@
 
 #include "base/text.hpp"
 #include "course/results/launches.hpp"
-#include "standalone/kernels_table.hpp"
-#include "standalone/summary.hpp"
 #include "views/explain.hpp"
 #include "views/format.hpp"
+#include "views/profile/kernels_table.hpp"
 
 namespace gpulab {
 namespace {

@@ -1,12 +1,12 @@
-#include "views/pages/slides_page.hpp"
+#include "views/compare/slides_page.hpp"
 
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "views/compare/published_pairs.hpp"
 #include "views/overview.hpp"
 #include "views/pages/figures/figures.hpp"
 #include "views/pages/page.hpp"
-#include "views/pages/published_pairs.hpp"
 #include "views/three_answers.hpp"
 
 namespace gpulab {

@@ -8,10 +8,10 @@
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
 #include "cli/selection.hpp"
-#include "standalone/profile.hpp"
 #include "standalone/summary.hpp"
 #include "text/pattern.hpp"
 #include "views/pages/trace_page.hpp"
+#include "views/profile/profile.hpp"
 #include "views/trace.hpp"
 
 namespace gpulab::cli {

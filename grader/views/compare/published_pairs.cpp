@@ -1,4 +1,4 @@
-#include "views/pages/published_pairs.hpp"
+#include "views/compare/published_pairs.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "standalone/profile.hpp"
+#include "views/profile/profile.hpp"
 
 #include <fmt/core.h>
 
@@ -7,11 +7,10 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "course/results/launches.hpp"
-#include "standalone/advice.hpp"
-#include "standalone/charges.hpp"
-#include "standalone/kernels_table.hpp"
-#include "standalone/summary.hpp"
 #include "views/format.hpp"
+#include "views/profile/advice.hpp"
+#include "views/profile/charges.hpp"
+#include "views/profile/kernels_table.hpp"
 
 namespace gpulab {
 namespace {

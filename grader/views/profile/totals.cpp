@@ -1,9 +1,9 @@
-#include "standalone/totals.hpp"
+#include "views/profile/totals.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "standalone/kernels_table.hpp"
+#include "views/profile/kernels_table.hpp"
 
 namespace gpulab {
 namespace {

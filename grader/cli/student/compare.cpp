@@ -12,12 +12,12 @@
 #include "cli/selection.hpp"
 #include "course/results/store.hpp"
 #include "pipeline/check/scoring.hpp"
+#include "views/compare/compare_page.hpp"
+#include "views/compare/discussion.hpp"
+#include "views/compare/slides_page.hpp"
 #include "views/compare/terminal.hpp"
-#include "views/discussion.hpp"
 #include "views/explain.hpp"
 #include "views/format.hpp"
-#include "views/pages/compare_page.hpp"
-#include "views/pages/slides_page.hpp"
 #include "views/runs.hpp"
 
 namespace gpulab::cli {
@@ -82,9 +82,7 @@ Run check_and_measure(const CompareOptions& options) {
   Run run = check_selection(options.selection);
   if (options.slides.empty()) {
     // Only the slides ask for the best version on each side.
-    for (Lab& lab : run.course)
-      std::erase_if(lab.baselines,
-                    [](const Implementation& each) { return !each.library.empty(); });
+    drop_libraries(run.course);
   } else if (options.selection.solutions) {
     add_tuned(run.course, run.grading.kit.root);
   }

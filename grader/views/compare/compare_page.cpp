@@ -1,4 +1,4 @@
-#include "views/pages/compare_page.hpp"
+#include "views/compare/compare_page.hpp"
 
 #include <algorithm>
 #include <functional>

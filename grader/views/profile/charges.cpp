@@ -1,4 +1,4 @@
-#include "standalone/charges.hpp"
+#include "views/profile/charges.hpp"
 
 #include <fmt/core.h>
 

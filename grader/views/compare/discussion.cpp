@@ -1,4 +1,4 @@
-#include "views/discussion.hpp"
+#include "views/compare/discussion.hpp"
 
 #include "base/text.hpp"
 

@@ -1,4 +1,4 @@
-#include "standalone/kernels_table.hpp"
+#include "views/profile/kernels_table.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,6 @@
 
 #include "base/text.hpp"
 #include "course/results/launches.hpp"
-#include "standalone/summary.hpp"
 #include "views/format.hpp"
 #include "views/table.hpp"
 
