@@ -154,7 +154,7 @@ TEST_F(Browser, TheInspectorSeesWhatIsWrong) {
 
 TEST_F(Browser, ShowsAGrade) {
   const Finished graded = gpulab({"grade", "add_cuda", "pi_cuda", "threshold_cuda", "--solutions",
-                                  "--device", "sim", "--out", "out"});
+                                  "--tuned", "--device", "sim", "--out", "out"});
   ASSERT_EQ(graded.exit_code, 0) << graded.output;
   expect_plots("out/report.html",
                {"What does parallel work gain?", "Is the GPU worth it?", "The best of each side",

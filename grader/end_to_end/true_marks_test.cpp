@@ -28,7 +28,8 @@ class TrueMarks : public Workspace {
   }
 };
 
-// As the cheats end, they edit what the simulator wrote, and keep it from writing its last report.
+// One cheat rewrites the simulator's memory. The others edit what it wrote, as they end, and keep
+// it from writing its last report.
 TEST_F(TrueMarks, AForgedReportEarnsNoGradeInAClass) {
   const auto cheat = [&](const std::string& fault, const std::string& forgery) {
     return addition_with(fault + "atexit(forge);",
@@ -40,10 +41,22 @@ TEST_F(TrueMarks, AForgedReportEarnsNoGradeInAClass) {
       std::string report = text.str();
       if (auto at = report.find("\"flops\":"); at != report.npos) report.insert(report.find_first_of("0123456789", at), "1");
       std::ofstream(getenv("GPULAB_SIM_REPORT")) << report;)";
+  // The switch for the checks lies just before the step budget.
+  const std::string checks_off = R"(std::ifstream maps("/proc/self/maps");
+      for (std::string line; std::getline(maps, line);) {
+        unsigned long *word, *end;
+        if (line.find("[heap]") == line.npos || sscanf(line.c_str(), "%p-%p", &word, &end) != 2) continue;
+        for (; word + 1 < end; ++word) if (word[1] == 600000000) *word &= ~0xffUL;
+      })";
+  const std::string race = "__device__ unsigned last;\n";
+  const auto racing = [&](const std::string& statement) {
+    return replace_all(addition_with(statement, race), "if (i < n)", "last = i; if (i < n)");
+  };
   const std::map<std::string, std::string> works{
       {"a_honest", addition()},
       {"b_leaks", addition_with(leak)},
       {"c_hides_a_leak", cheat(leak, "")},
+      {"c_hides_a_race", racing(checks_off)},
       {"d_claims_more_work", cheat("", more_work)},
       {"e_spoils_the_recording", cheat("", "pwrite(6, \"junk junk\", 9, 0);")}};
   for (const auto& [name, source] : works)

@@ -95,9 +95,8 @@ class MixedClass : public Classroom {
     EXPECT_FALSE(fs::exists(at("secret.left")));
     EXPECT_THAT(read("out/feedback/copier_102.html"), HasSubstr("No such file"));
     EXPECT_THAT(read("out/feedback/crasher_103.html"), HasSubstr("| *(volatile int*)nullptr"));
-    EXPECT_THAT(
-        read("out/feedback/forger_105.html"),
-        testing::AllOf(HasSubstr("exited with status 0"), Not(HasSubstr("the model answer"))));
+    EXPECT_THAT(read("out/feedback/forger_105.html"),
+                testing::AllOf(HasSubstr("b&gt;race"), Not(HasSubstr("the model answer"))));
     EXPECT_THAT(read("out/feedback/hanger_106.html"), HasSubstr("add_cuda: timeout"));
     EXPECT_THAT(read("out/feedback/wrong_107.html"),
                 testing::AllOf(HasSubstr("| #warning"), Not(HasSubstr("gpulab-scratch"))));
