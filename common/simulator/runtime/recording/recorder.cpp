@@ -85,8 +85,9 @@ void start(int file) {
 }
 
 void put_bytes(const void* first, std::size_t count) {
-  if (recorder != nullptr && count > 0 && (recorder->bytes += count) <= kMostRecordedBytes)
-    std::fwrite(first, 1, count, recorder->file);
+  if (recorder == nullptr || count == 0) return;
+  recorder->bytes += count;
+  if (recorder->bytes <= kMostRecordedBytes) std::fwrite(first, 1, count, recorder->file);
 }
 
 void put_text(std::string_view text) {
