@@ -1,9 +1,14 @@
 # The engine (ptx, exec, checks, model) needs no CUDA header; the runtime stands in for libcudart over it.
 
-# A multiply and an add must round twice. The rest lets the loops over lanes vectorise.
-set(engine -ffp-contract=off -fno-math-errno -fno-trapping-math -ftree-vectorize
-           -fvisibility=hidden -fvisibility-inlines-hidden)
-gpulab_add_part(sim_exec FOLDERS ptx exec OPTIONS ${engine} USES gpulab_schema Threads::Threads)
+# A multiply and an add must round twice.
+set(engine -ffp-contract=off -fvisibility=hidden -fvisibility-inlines-hidden)
+if(CMAKE_BUILD_TYPE STREQUAL "Release")
+  # With all of -O2 the engine runs a twentieth faster, but takes a third longer to compile.
+  list(APPEND engine -O1 -ftree-vectorize -fstrict-aliasing -foptimize-sibling-calls -falign-functions
+       -fexpensive-optimizations -finline-small-functions -Wno-ignored-optimization-argument)
+endif()
+gpulab_add_part(sim_exec FOLDERS ptx exec USES gpulab_schema Threads::Threads
+  OPTIONS ${engine} -fno-math-errno -fno-trapping-math) # So that loops over floats vectorise.
 gpulab_add_part(sim_checks FOLDERS checks model OPTIONS ${engine} USES gpulab_sim_exec gpulab_sim_cards)
 
 add_subdirectory(runtime)

@@ -7,61 +7,64 @@
 namespace gpulab::sim {
 namespace {
 
-/// Compares each lane with all before it. That is more work than a search, but none of it waits.
-unsigned count_scattered(const Row& units) {
+constexpr std::uint32_t kNoKey = UINT32_MAX;
+
+/// The lanes whose key no earlier lane has. Unless the keys are in order, it compares each lane
+/// with all before it. That is more work than a search, but none of it waits.
+Mask first_of_each(const Row& keys) {
   using Unaligned [[gnu::vector_size(32), gnu::may_alias, gnu::aligned(4)]] = std::uint32_t;
-  std::array<Row, 2> padded{Row{}, units};
-  assign(padded[0], UINT32_MAX);
-  const auto* words = reinterpret_cast<const std::uint32_t*>(padded.data()) + kWarpSize;
-  Octet repeats{};
+  const Octet* own = octets(keys);
+  Row seen;
+  Octet falls{};
+  Octet before = Octet{} + kNoKey;
+#pragma GCC unroll 4
   for (unsigned i = 0; i < kOctets; ++i) {
-    Octet seen{};
-    for (unsigned back = 1; back < 8 * i + 8; ++back) {
-      seen |= reinterpret_cast<Octet>(octets(units)[i] ==
-                                      *reinterpret_cast<const Unaligned*>(words + 8 * i - back));
-    }
-    repeats -= seen;
+    pick<7, 8, 9, 10, 11, 12, 13, 14>(before, i == 0 ? before : own[i - 1], own[i]);
+    octets(seen)[i] = reinterpret_cast<Octet>(own[i] == before);
+    falls |= reinterpret_cast<Octet>(own[i] + 1 < before + 1);
   }
-  unsigned distinct = kWarpSize;
-  for (unsigned lane = 0; lane < 8; ++lane) distinct -= repeats[lane];
-  return distinct;
+  if (!any_lane(falls)) return lanes_equal(seen, 0);
+  std::array<Row, 2> padded;
+  assign(padded[0], kNoKey);
+  assign(padded[1], keys, kAllLanes);
+  const auto* words = reinterpret_cast<const std::uint32_t*>(padded.data()) + kWarpSize;
+  for (unsigned back = 1; back <= 8; ++back) {
+#pragma GCC unroll 4
+    for (unsigned j = 0; j < kOctets; ++j) {
+      before = *reinterpret_cast<const Unaligned*>(words + 8 * j - back);
+#pragma GCC unroll 4
+      for (unsigned i = j; i < kOctets; ++i)
+        octets(seen)[i] |= reinterpret_cast<Octet>(own[i] == before);
+    }
+  }
+  return lanes_equal(seen, 0);
+}
+
+/// How many different values the low five bits of `units` take.
+unsigned count_in_32(const Row& units) {
+  Mask seen = 0;
+#pragma GCC unroll 4
+  for (const std::uint32_t unit : units) seen |= lane_bit(unit % 32);
+  return std::popcount(seen);
 }
 
 /// How many different values `(offset + skew) >> shift` takes. Inactive lanes add none.
 unsigned count_distinct(const Access& access, std::uint32_t skew, unsigned shift) {
-  const std::uint32_t first = (access.low + skew) >> shift;
   Row units;
-  for (unsigned lane = 0; lane < kWarpSize; ++lane)
-    units[lane] = ((access.offsets[lane] + skew) >> shift) - first;
-  if (((access.high + skew) >> shift) - first < 32) {
-    Mask seen = 0;
-    for (const std::uint32_t unit : units) seen |= lane_bit(unit);
-    return std::popcount(seen);
-  }
-  unsigned rises = 1;
-  unsigned falls = 0;
-  for (unsigned lane = 1; lane < kWarpSize; ++lane) {
-    rises += units[lane] > units[lane - 1] ? 1 : 0;
-    falls += units[lane] < units[lane - 1] ? 1 : 0;
-  }
-  if (falls == 0) return rises;
-  return count_scattered(units);
+#pragma GCC unroll 4
+  for (unsigned i = 0; i < kOctets; ++i)
+    octets(units)[i] = (octets(access.offsets)[i] + skew) >> shift;
+  const bool are_close = ((access.high + skew) >> shift) - ((access.low + skew) >> shift) < 32;
+  return are_close ? count_in_32(units) : std::popcount(first_of_each(units));
 }
 
 Sectors sectors_of(const Access& access) {
   const unsigned size = access.instruction->access_bytes;
   const std::uint32_t skew = access.allocation->address % kSectorBytes;
-  const auto enough_for = [&](unsigned elements) {
-    return (elements * size + kSectorBytes - 1) / kSectorBytes;
-  };
-  if (access.low == access.high) return {1, 1};
-  const unsigned lanes = std::popcount(access.mask);
-  if (access.is_contiguous && access.high - access.low == (lanes - 1) * size) {
-    return {(access.high + skew) / kSectorBytes - (access.low + skew) / kSectorBytes + 1,
-            enough_for(lanes)};
-  }
-  return {count_distinct(access, skew, std::countr_zero(kSectorBytes)),
-          enough_for(count_distinct(access, skew, std::countr_zero(size)))};
+  const unsigned sectors = count_distinct(access, skew, std::countr_zero(kSectorBytes));
+  const unsigned elements =
+      sectors == access.lanes ? sectors : count_distinct(access, skew, std::countr_zero(size));
+  return {sectors, sectors_for(elements * size)};
 }
 
 unsigned lines_of(const Access& access) {
@@ -90,17 +93,25 @@ Wavefronts wavefronts_of(const Access& access) {
   const bool may_conflict = (access.high >> shift) - (access.low >> shift) >= banks;
   Row units;
   for (unsigned lane = 0; lane < kWarpSize; ++lane) units[lane] = access.offsets[lane] >> shift;
+  Mask firsts = 0;  // The first lane of its group with its address.
+  if (may_conflict) {
+    Row keys;
+    const unsigned group_shift = std::countr_zero(group);
+    for (unsigned lane = 0; lane < kWarpSize; ++lane)
+      keys[lane] = units[lane] | lane >> group_shift << (32 - shift);
+    assign(keys, kNoKey, ~access.mask);
+    firsts = first_of_each(keys) & access.mask;
+    if (size == kBankBytes && count_in_32(units) == static_cast<unsigned>(std::popcount(firsts)))
+      return {1, 1};
+  }
   Wavefronts wavefronts;
   for (unsigned first = 0; first < kWarpSize; first += group) {
-    Mask rest = access.mask & (kAllLanes >> (kWarpSize - group)) << first;
-    if (rest == 0) continue;
+    const Mask lanes = access.mask & (kAllLanes >> (kWarpSize - group)) << first;
+    if (lanes == 0) continue;
     std::array<std::uint8_t, kBanks> depth{};
     std::uint8_t deepest = 1;
-    while (may_conflict && rest != 0) {
-      const std::uint32_t unit = units[first_lane(rest)];
-      deepest = std::max(deepest, ++depth[unit & (banks - 1)]);
-      rest &= ~lanes_equal(units, unit);
-    }
+    for (const unsigned lane : Lanes{lanes & firsts})
+      deepest = std::max(deepest, ++depth[units[lane] & (banks - 1)]);
     wavefronts.total += deepest;
     ++wavefronts.ideal;
   }
@@ -109,7 +120,7 @@ Wavefronts wavefronts_of(const Access& access) {
 
 }  // namespace
 
-Sectors count_sectors(const Access& access) {
+Sectors count_scattered_sectors(const Access& access) {
   static const auto count = fastest<&sectors_of>();
   return count(access);
 }

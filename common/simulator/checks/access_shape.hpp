@@ -27,7 +27,19 @@ struct Sectors {
   unsigned ideal = 0;  ///< If the same bytes lay side by side.
 };
 
-Sectors count_sectors(const Access& access);
+constexpr unsigned sectors_for(unsigned bytes) { return (bytes + kSectorBytes - 1) / kSectorBytes; }
+
+Sectors count_scattered_sectors(const Access& access);
+
+inline Sectors count_sectors(const Access& access) {
+  if (access.low == access.high) return {1, 1};
+  const unsigned size = access.instruction->access_bytes;
+  if (!access.is_contiguous || access.high - access.low != (access.lanes - 1) * size)
+    return count_scattered_sectors(access);
+  const std::uint32_t skew = access.allocation->address % kSectorBytes;
+  return {(access.high + skew) / kSectorBytes - (access.low + skew) / kSectorBytes + 1,
+          sectors_for(access.lanes * size)};
+}
 
 /// The distinct cache lines, in whatever order the lanes use them.
 unsigned count_lines(const Access& access);

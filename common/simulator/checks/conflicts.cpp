@@ -64,7 +64,7 @@ class ConflictSearch {
         if (((first | size) & (page->granule() - 1)) != 0) grown_ += page->split_into_bytes();
         if (ShadowCell& only = page->cell(0, offset); only == 0 && page->planes() == 1) {
           only = own_cell(lane);
-        } else {
+        } else if (!joins_two_peers(*page, offset, lane)) {
           visit_cells(*page, offset, lane);
         }
       }
@@ -90,6 +90,7 @@ class ConflictSearch {
     }
     ShadowCell differences = 0;
     const ShadowCell lane_field = first != 0 ? kWarpSize - 1 : 0;
+#pragma GCC unroll 8
     for (unsigned lane = 0; lane < kWarpSize; ++lane)
       differences |= cells[lane] ^ (first | (lane & lane_field));
     return differences == 0;
@@ -116,6 +117,7 @@ class ConflictSearch {
       std::fill_n(&page.cell(plane, access_.low), kWarpSize, 0);
     ShadowCell* cells = &page.cell(first_lane(vacant), access_.low);
     const ShadowCell own = own_cell(0);
+#pragma GCC unroll 8
     for (unsigned lane = 0; lane < kWarpSize; ++lane) cells[lane] = own | lane;
     return true;
   }
@@ -124,10 +126,30 @@ class ConflictSearch {
     return a.block != b.block ? 2 : a.warp != b.warp ? 1 : 0;
   }
 
+  /// The usual case for a word that many threads read, or update atomically: it has two unordered
+  /// accesses of this same kind, and no other. Does what visit_cells() would then do.
+  bool joins_two_peers(HistoryPage& page, std::uint32_t offset, unsigned lane) const {
+    if (page.planes() != 2 || (own_.is(AccessRecord::kWrites) && !own_.is(AccessRecord::kStrong)))
+      return false;
+    const auto is_peer = [&](ShadowCell cell) {
+      return cell != 0 && record_of(cell).kind() == own_.kind() && !is_before(cell, lane);
+    };
+    const ShadowCell kept = page.cell(0, offset);
+    ShadowCell& other = page.cell(1, offset);
+    if (!is_peer(kept) || !is_peer(other)) return false;
+    keep_further(other, kept, lane);
+    return true;
+  }
+
+  void keep_further(ShadowCell& other, ShadowCell kept, unsigned lane) const {
+    if (distance(own_, record_of(kept)) > distance(record_of(other), record_of(kept)))
+      other = own_cell(lane);
+  }
+
   /// A plain store replaces everything. Any other access replaces those of its kind that came
   /// before it; of the rest, the two that lie furthest apart stay. Barriers that order a later
   /// store after both of them order it after this one too.
-  void visit_cells(HistoryPage& page, std::uint32_t offset, unsigned lane) {
+  [[gnu::noinline]] void visit_cells(HistoryPage& page, std::uint32_t offset, unsigned lane) {
     ShadowCell* vacant = nullptr;
     std::array<ShadowCell*, HistoryPage::kMaxPlanes> peers{};
     unsigned peer_count = 0;
@@ -151,11 +173,7 @@ class ConflictSearch {
       }
     }
     for (const unsigned plane : Lanes{replaced}) page.cell(plane, offset) = 0;
-    if (peer_count >= 2) {
-      const AccessRecord& kept = record_of(*peers[1]);
-      if (distance(own_, kept) > distance(record_of(*peers[0]), kept)) *peers[0] = own_cell(lane);
-      return;
-    }
+    if (peer_count >= 2) return keep_further(*peers[0], *peers[1], lane);
     if (vacant == nullptr) {
       if (page.planes() < HistoryPage::kMaxPlanes) grown_ += page.add_plane();
       vacant = &page.cell(page.planes() - 1, offset);

@@ -17,9 +17,10 @@ constexpr std::uint32_t kSpareRecords = RunningGrid::kMaxThreads * LaunchShadow:
 
 }  // namespace
 
-LaunchShadow::LaunchShadow(const DeviceMemory& memory, std::set<std::uint64_t>& written,
-                           bool restartable)
-    : written_(written),
+LaunchShadow::LaunchShadow(const KernelProgram& program, const DeviceMemory& memory,
+                           std::set<std::uint64_t>& written, bool restartable)
+    : program_(program),
+      written_(written),
       restartable_(restartable),
       history_budget_(kHistoryPerByte * memory.live_bytes() + kHistoryAllowance),
       record_budget_(
@@ -32,7 +33,8 @@ LaunchShadow::LaunchShadow(const DeviceMemory& memory, std::set<std::uint64_t>& 
 AllocationShadow& LaunchShadow::shadow_of(Allocation& allocation) {
   const std::lock_guard lock(mutex_);
   const auto [entry, is_new] = shadows_.try_emplace(allocation.id);
-  if (is_new && (!restartable_ || written_.contains(allocation.id))) {
+  if (is_new && (!restartable_ || written_.contains(allocation.id) ||
+                 std::ranges::count(allocation.updated_by, &program_) != 0)) {
     start_recording_locked(entry->second, allocation);
   }
   return entry->second;
@@ -50,6 +52,8 @@ void LaunchShadow::start_recording_locked(AllocationShadow& shadow, Allocation& 
   if (restartable_) shadow.undo_log.emplace(allocation);
   AllocationShadow::State expected = AllocationShadow::kUntouched;
   if (!shadow.state.compare_exchange_strong(expected, AllocationShadow::kRecorded)) {
+    if (std::ranges::count(allocation.updated_by, &program_) == 0)
+      allocation.updated_by.push_back(&program_);
     throw Restart(Restart::kObserver);
   }
 }

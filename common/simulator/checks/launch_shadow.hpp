@@ -34,7 +34,8 @@ struct AllocationShadow {
 class LaunchShadow {
  public:
   /// `written` has the allocations that earlier attempts wrote to, and gains this one's.
-  LaunchShadow(const DeviceMemory& memory, std::set<std::uint64_t>& written, bool restartable);
+  LaunchShadow(const KernelProgram& program, const DeviceMemory& memory,
+               std::set<std::uint64_t>& written, bool restartable);
 
   AllocationShadow& shadow_of(Allocation& allocation);
   /// Starts to record an allocation. Throws Restart if reads of it have been missed.
@@ -61,6 +62,7 @@ class LaunchShadow {
  private:
   void start_recording_locked(AllocationShadow& shadow, Allocation& allocation);
 
+  const KernelProgram& program_;
   std::set<std::uint64_t>& written_;
   const bool restartable_;
   const std::size_t history_budget_;

@@ -97,12 +97,15 @@ void Profile::keep_if_worst(const Access& access, unsigned waste, RankedRequest&
     offset += shared ? 0 : access.allocation->address % kSectorBytes;
 }
 
-void Profile::note_extent(const Access& access, Traffic& traffic) {
+[[gnu::noinline]] void Profile::change_allocation(const Access& access, Traffic& traffic) {
+  traffic.allocation = access.allocation->id;
+  traffic.extent =
+      &extents_[{traffic.allocation, access.allocation->address, access.instruction->pc}];
+}
+
+inline void Profile::note_extent(const Access& access, Traffic& traffic) {
   const Instruction& instruction = *access.instruction;
-  if (traffic.allocation != access.allocation->id) {
-    traffic.allocation = access.allocation->id;
-    traffic.extent = &extents_[{traffic.allocation, access.allocation->address, instruction.pc}];
-  }
+  if (traffic.allocation != access.allocation->id) change_allocation(access, traffic);
   OffsetSpan& extent = *traffic.extent;
   extent.bytes += access.lanes * instruction.access_bytes;
   extent.begin = std::min(extent.begin, access.low);

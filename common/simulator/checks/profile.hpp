@@ -52,6 +52,7 @@ class Profile final : public Observer {
   };
 
   static void keep_if_worst(const Access& access, unsigned waste, RankedRequest& worst);
+  void change_allocation(const Access& access, Traffic& traffic);
   void note_extent(const Access& access, Traffic& traffic);
   static std::vector<Footprint> footprints(const RunningGrid& grid,
                                            std::span<const Profile* const> profiles);

@@ -1,7 +1,10 @@
 #include "simulator/checks/simulate.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include "simulator/checks/checkers.hpp"
 #include "simulator/checks/excuses.hpp"
@@ -76,11 +79,14 @@ LaunchResult simulate(const Kernel& kernel, const LaunchConfig& launch, DeviceMe
   bool restartable = true;
   bool leading_blocks = false;
   std::vector<NonFiniteStore> traced;
+  bool history_was_full = false;
   for (int missed_reads = 0;;) {
+    // The C library would keep what the other threads freed for them, beyond the memory bound.
+    if (std::exchange(history_was_full, false)) malloc_trim(0);
     // Without checks, nothing is left to restart for once there is one thread and no sample.
     const bool one_thread = current.threads == 1 || launch.grid.count() == 1;
     if (!options.checks && one_thread && options.sample_steps == 0) restartable = false;
-    LaunchShadow shadow(memory, written, restartable);
+    LaunchShadow shadow(*kernel.program, memory, written, restartable);
     RunningGrid grid(*kernel.program, launch, memory, current, restartable);
     grid.workspace = workspace ? workspace->address : 0;
     grid.sample_leading_blocks = leading_blocks || !restartable;
@@ -95,6 +101,7 @@ LaunchResult simulate(const Kernel& kernel, const LaunchConfig& launch, DeviceMe
       shadow.roll_back();
     } catch (const Restart& restart) {
       shadow.roll_back();
+      history_was_full = shadow.is_full(false);
       if (restart.reason == Restart::kOrderMatters) current.threads = 1;
       if (restart.reason == Restart::kNeedsEarlierBlocks) leading_blocks = true;
       if (restart.reason == Restart::kIrreversible) restartable = false;

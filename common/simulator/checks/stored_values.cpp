@@ -29,10 +29,8 @@ Mask non_finite_lanes(const Access& access, const Operand& data) {
   if (type.kind != Type::kFloat && type.kind != Type::kBits)
     return access.allocation->library_scratch ? non_finite_words(top) & access.mask : 0;
   const U32 exponent = type.bits == 32 ? 0x7F80'0000 : 0x7FF0'0000;
-  Mask lanes = 0;
-  for (unsigned lane = 0; lane < kWarpSize; ++lane)
-    lanes |= kLaneBits[lane] & (0 - Mask{(top[lane] & exponent) == exponent});
-  return lanes & access.mask;
+  return access.mask &
+         lanes_where([&](unsigned lane) { return (top[lane] & exponent) == exponent; });
 }
 
 void StoredValues::global_write(const Access& access) {
@@ -43,10 +41,17 @@ void StoredValues::global_write(const Access& access) {
   Stores& stores = stores_[in.pc];
   if (stores.varies) return;
   for (const Operand& data : in.sources().subspan(1)) {
-    for (const unsigned lane : Lanes{access.mask}) {
-      const U64 value = low_bits(access.warp->value(data, lane), 8 * in.type.bytes());
-      stores.varies |= stores.value.value_or(value) != value;
-      stores.value = value;
+    const U64 kept = low_bits(~0ULL, 8 * in.type.bytes());
+    const U64 value = access.warp->value(data, first_lane(access.mask)) & kept;
+    stores.varies |= stores.value.value_or(value) != value;
+    stores.value = value;
+    for (unsigned half = 0; 4 * half < in.type.bytes(); ++half) {
+      const Row& row = access.warp->rows[data.row + half];
+      const auto word = static_cast<U32>(value >> 32 * half);
+      const auto differs = [&](unsigned lane) {
+        return (row[lane] & static_cast<U32>(kept)) != word;
+      };
+      stores.varies |= (lanes_where(differs) & access.mask) != 0;
     }
   }
 }

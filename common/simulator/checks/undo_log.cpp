@@ -5,6 +5,21 @@
 #include <thread>
 
 namespace gpulab::sim {
+namespace {
+
+std::string shortened(std::span<const char> bytes) {
+  constexpr std::size_t kPeriod = 8;
+  const bool repeats = bytes.size() > kPeriod &&
+                       std::memcmp(bytes.data(), &bytes[kPeriod], bytes.size() - kPeriod) == 0;
+  return {bytes.data(), repeats ? kPeriod : bytes.size()};
+}
+
+void fill_by_repeating(std::span<char> bytes, const std::string& pattern) {
+  for (std::size_t at = 0; at < bytes.size(); at += pattern.size())
+    pattern.copy(&bytes[at], bytes.size() - at);
+}
+
+}  // namespace
 
 UndoLog::UndoLog(Allocation& allocation)
     : allocation_(allocation),
@@ -23,35 +38,38 @@ void UndoLog::save(const Access& write) {
 
 void UndoLog::save_page(std::size_t index) {
   std::atomic<State>& state = states_[index];
-  if (state.load(std::memory_order_acquire) == kSaved) return;
-  auto page = std::make_unique_for_overwrite<Page>();
-  if (State expected = kUntouched; state.compare_exchange_strong(expected, kBeingSaved)) {
-    std::memcpy(page->bytes.data(), allocation_.bytes + index * kPageBytes, bytes_in(index));
-    const std::span<std::uint64_t> words = written_words(index);
-    std::copy(words.begin(), words.end(), page->written.begin());
-    pages_[index] = std::move(page);
+  while (state.load(std::memory_order_acquire) != kSaved) {
+    if (State expected = kUntouched; !state.compare_exchange_strong(expected, kBeingSaved)) {
+      std::this_thread::yield();
+      continue;
+    }
+    try {
+      pages_[index] = std::make_unique<Page>(
+          Page{shortened(bytes_of(index)), shortened(written_bits_of(index))});
+    } catch (const std::bad_alloc&) {
+      state = kUntouched;  // Others may be waiting.
+      throw;
+    }
     state.store(kSaved, std::memory_order_release);
   }
-  while (state.load(std::memory_order_acquire) != kSaved) std::this_thread::yield();
 }
 
 void UndoLog::roll_back() {
   for (std::size_t index = 0; index < pages_.size(); ++index) {
     if (!pages_[index]) continue;
-    std::memcpy(allocation_.bytes + index * kPageBytes, pages_[index]->bytes.data(),
-                bytes_in(index));
-    const std::span<std::uint64_t> words = written_words(index);
-    std::copy_n(pages_[index]->written.begin(), words.size(), words.begin());
+    fill_by_repeating(bytes_of(index), pages_[index]->bytes);
+    fill_by_repeating(written_bits_of(index), pages_[index]->written);
   }
 }
 
-std::size_t UndoLog::bytes_in(std::size_t index) const {
-  return std::min(kPageBytes, allocation_.size - index * kPageBytes);
+std::span<char> UndoLog::bytes_of(std::size_t index) const {
+  return {reinterpret_cast<char*>(allocation_.bytes) + index * kPageBytes,
+          std::min(kPageBytes, allocation_.size - index * kPageBytes)};
 }
 
-std::span<std::uint64_t> UndoLog::written_words(std::size_t index) const {
+std::span<char> UndoLog::written_bits_of(std::size_t index) const {
   const std::span<std::uint64_t> rest = allocation_.written.words().subspan(index * kPageWords);
-  return rest.first(std::min(kPageWords, rest.size()));
+  return {reinterpret_cast<char*>(rest.data()), std::min(kPageWords, rest.size()) * sizeof rest[0]};
 }
 
 }  // namespace gpulab::sim

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "simulator/exec/observer.hpp"
@@ -23,14 +24,15 @@ class UndoLog {
   static constexpr std::size_t kPageWords = kPageBytes / WrittenBytes::kBytesPerWord;
   enum State : std::uint8_t { kUntouched, kBeingSaved, kSaved };
 
+  /// An output usually starts as one value over and over. Such bytes are kept only once.
   struct Page {
-    std::array<std::byte, kPageBytes> bytes;
-    std::array<std::uint64_t, kPageWords> written;
+    std::string bytes;
+    std::string written;
   };
 
   void save_page(std::size_t index);
-  [[nodiscard]] std::size_t bytes_in(std::size_t index) const;
-  [[nodiscard]] std::span<std::uint64_t> written_words(std::size_t index) const;
+  [[nodiscard]] std::span<char> bytes_of(std::size_t index) const;
+  [[nodiscard]] std::span<char> written_bits_of(std::size_t index) const;
 
   Allocation& allocation_;
   std::vector<std::atomic<State>> states_;

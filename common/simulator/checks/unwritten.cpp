@@ -314,7 +314,7 @@ void UnwrittenChecker::local_access(const Access& access) {
   for_each_piece(in, [&](std::uint32_t row, unsigned position, unsigned /*size*/) {
     Mask lanes = 0;
     for (const unsigned lane : Lanes{access.mask}) {
-      if (std::memcmp(access.bytes + access.offsets[lane] + position, &kFreshPattern, 4) == 0)
+      if (std::memcmp(access.bytes_at(position) + access.offsets[lane], &kFreshPattern, 4) == 0)
         lanes |= lane_bit(lane);
     }
     if (lanes == 0 || row < kReservedRows) return;

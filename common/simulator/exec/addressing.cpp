@@ -11,17 +11,18 @@ constexpr Address kNullPages = Address{1} << 22;
 constexpr std::uint64_t kMaxBadAccesses = 1'000'000;
 
 /// The innermost frame that starts at or below the address; the innermost of all for a wild one.
-Region locate_frame(const Warp& warp, unsigned lane, Address address) {
+[[gnu::noinline]] Region locate_frame(const Warp& warp, unsigned lane, Address address) {
   const KernelProgram& program = warp.block->program;
   const Function* function = &program.functions.at(program.kernel);
   std::uint32_t base = 0;
-  for (const CallFrame& frame : warp.calls[lane]) {
+  for (const CallFrame& frame : warp.calls) {
+    if (!has_lane(frame.lanes, lane)) continue;
     if (address - kStackBase < frame.base) break;
     function = frame.function;
     base = frame.base;
   }
-  return {warp.stacks, kStackBase, base + function->addressable_from, base + function->frame_bytes,
-          Space::kLocal};
+  return {warp.stack_bytes(), kStackBase, base + function->addressable_from,
+          base + function->frame_bytes, Space::kLocal};
 }
 
 Region locate_allocation(const Instruction& instruction, const Block& block, Address address) {

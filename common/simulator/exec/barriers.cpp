@@ -11,12 +11,9 @@ const Instruction& instruction_at(const Warp& warp, const LaneGroup& group) {
   return warp.block->program.code[group.pc];
 }
 
-std::uint32_t barrier_operand(const Warp& warp, const LaneGroup& group, unsigned index) {
-  return warp.rows[instruction_at(warp, group).source[index].row][first_lane(group.lanes)];
-}
-
-unsigned barrier_number(const Warp& warp, const LaneGroup& group) {
-  return barrier_operand(warp, group, 0) % kBarriers;
+std::uint32_t barrier_operand(const Instruction& in, const Warp& warp, Mask lanes, unsigned index) {
+  const std::uint32_t row = in.source[index].row;
+  return row == kZeroRow ? 0 : warp.rows[row][first_lane(lanes)];
 }
 
 void release_warp(Warp& warp) {
@@ -30,15 +27,17 @@ bool count_arrival(Block& block, Warp& warp) {
   const LaneGroup& first = warp.groups.front();
   for (const LaneGroup& group : warp.groups) {
     if (group.state != LaneGroup::kAtBarrier) return false;
-    if (barrier_number(warp, group) != barrier_number(warp, first)) return false;
+    if (group.barrier != first.barrier) return false;
   }
+  const Instruction& instruction = instruction_at(warp, first);
   block.steps += kBarrierSteps;
-  Barrier& barrier = block.barriers[barrier_number(warp, first)];
+  Barrier& barrier = block.barriers[first.barrier];
   barrier.warps |= lane_bit(warp.index);
   ++barrier.arrivals;
-  block.barriers_in_use |= lane_bit(barrier_number(warp, first));
-  barrier.expected = (barrier_operand(warp, first, 1) + kWarpSize - 1) / kWarpSize;
-  warp.counted_at_barrier = instruction_at(warp, first).variant != kBarrierArrive;
+  block.barriers_in_use |= lane_bit(first.barrier);
+  barrier.expected =
+      (barrier_operand(instruction, warp, first.lanes, 1) + kWarpSize - 1) / kWarpSize;
+  warp.counted_at_barrier = instruction.variant != kBarrierArrive;
   if (!warp.counted_at_barrier) release_warp(warp);
   return !warp.counted_at_barrier;
 }
@@ -74,7 +73,7 @@ void open_barrier(Block& block, unsigned number) {
   bool reduces = false;
   for (const unsigned i : Lanes{barrier.warps}) {
     const Warp& warp = block.warps[i];
-    if (!warp.counted_at_barrier || barrier_number(warp, warp.groups.front()) != number) continue;
+    if (!warp.counted_at_barrier || warp.groups.front().barrier != number) continue;
     waiting |= lane_bit(i);
     reduces |= instruction_at(warp, warp.groups.front()).variant < kBarrierWait;
   }
@@ -86,6 +85,12 @@ void open_barrier(Block& block, unsigned number) {
 }
 
 }  // namespace
+
+void arrive_at_barrier(const Instruction& instruction, Warp& warp, Mask lanes) {
+  const auto number =
+      static_cast<std::uint8_t>(barrier_operand(instruction, warp, lanes, 0) % kBarriers);
+  warp.groups.emplace_back() = {instruction.pc, lanes, LaneGroup::kAtBarrier, number};
+}
 
 bool settle_barriers(Block& block, Warp& warp) {
   bool released = count_arrival(block, warp);

@@ -30,16 +30,18 @@ Block::Block(RunningGrid& owner, Worker& host, std::uint32_t slot_number)
       warps(grid.thread_ids.size()),
       shared(program.shared_arrays[0].offset + grid.launch.dynamic_shared_bytes),
       rows_(warps.size() * program.row_count),
-      stacks_(warps.size() * kWarpSize * program.stack_bytes) {
+      stacks_(warps.size() * program.stack_bytes / 4) {
   for (std::uint32_t i = 0; i < warps.size(); ++i) {
     Warp& warp = warps[i];
     const std::uint64_t threads = grid.launch.block.count() - i * kWarpSize;
     warp.rows = &rows_[std::size_t{i} * program.row_count];
     warp.block = this;
-    warp.stacks = stacks_.data() + std::size_t{i} * kWarpSize * program.stack_bytes;
+    warp.stacks = stacks_.data() + std::size_t{i} * program.stack_bytes / 4;
     warp.index = i;
     warp.launched = threads >= kWarpSize ? kAllLanes : lane_bit(threads) - 1;
     for (const auto& [row, value] : program.constant_rows) assign(warp.rows[row], value);
+    for (const SpecialRow& special : program.special_rows)
+      special.fill(warp, warp.rows[special.row]);
   }
 }
 
@@ -66,11 +68,10 @@ void Block::start(std::uint64_t block_index) {
     warp.spin = {};
     warp.rows[kCarryRow][0] = 0;
     for (const std::uint32_t row : kernel.rows_to_clear) assign(warp.rows[row], 0);
-    for (const SpecialRow& special : program.special_rows)
-      special.fill(warp, warp.rows[special.row]);
-    if (kernel.frame_bytes == 0) continue;
-    for (const unsigned lane : Lanes{warp.live})
-      fill_fresh(frame_of(warp, lane), kernel.frame_bytes);
+    for (const SpecialRow& special : program.special_rows) {
+      if (special.depends_on_block) special.fill(warp, warp.rows[special.row]);
+    }
+    if (kernel.frame_bytes != 0) clear_frame(warp, kAllLanes, kernel, 0);
   }
   for (Observer* observer : worker.observers.of(Topic::kBeginBlock)) observer->begin_block(*this);
 }

@@ -78,7 +78,7 @@ struct Block {
 
  private:
   std::vector<Row> rows_;
-  std::vector<std::byte> stacks_;
+  std::vector<Row> stacks_;
 };
 
 }  // namespace gpulab::sim

@@ -97,6 +97,19 @@ TEST(Calls, RecurseThroughAPointer) {
   EXPECT_EQ(call("0", "1"), Summary{"bad-call 1"});
 }
 
+TEST(Calls, PassArgumentsOfAnySizeAndMayExit) {
+  TestDevice device;
+  device.prelude = R"(.func (.param .b64 out) pick(.param .b8 three[3], .param .b64 wide) {
+    .reg .b64 %w, %y; .reg .pred %q; ld.param.u8 %y, [three+2]; setp.eq.u64 %q, %y, 2; @%q exit;
+    mov.u64 %w, wide; ld.local.u64 %w, [%w]; add.u64 %w, %w, %y; st.param.b64 [out], %w; ret; })";
+  EXPECT_EQ(summary(device.run(R"(.param .b8 x[3]; .param .b64 y; .param .b64 z;
+      st.param.b8 [x+2], %t; st.param.b64 [y], 0x500000010; call (z), pick, (x, y);
+      ld.param.v2.u32 {%r1, %r2}, [z]; add.u32 %r1, %r1, %r2; st.u32 [%ai], %r1;)",
+                               2, 4)),
+            Summary{});
+  EXPECT_EQ(TestDevice::words(*device.a, 8), (Words{21, 22, 0, 24, 21, 22, 0, 24}));
+}
+
 std::string string_variable(const std::string& name, const std::string& text) {
   std::string declaration = ".global .b8 " + name + "[] = {";
   for (const char c : text) declaration += std::to_string(c) + ",";

@@ -134,7 +134,7 @@ Allocation* DeviceMemory::find(Address address) const {
   return before->contains(address) || before->address == address ? before : nullptr;
 }
 
-Allocation* DeviceMemory::nearest(Address address) const {
+[[gnu::noinline]] Allocation* DeviceMemory::nearest(Address address) const {
   const auto after = allocations_.upper_bound(address);
   if (after != allocations_.begin()) {
     Allocation& before = *std::prev(after)->second;

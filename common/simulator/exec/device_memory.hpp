@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "simulator/exec/texture.hpp"
 #include "simulator/exec/written_bytes.hpp"
@@ -13,6 +14,7 @@
 namespace gpulab::sim {
 
 using Address = std::uint64_t;
+struct KernelProgram;
 
 enum class MemoryKind : std::uint8_t {
   kDevice,      ///< The host faults if it touches the address.
@@ -39,6 +41,8 @@ struct Allocation {
   /// It may hold output that a sampled launch left out, or values computed from such output.
   bool incomplete = false;
   std::uint64_t host_writes = 0;  ///< How many copies and fills have changed it.
+  /// The kernels that have read it and then written it. Their next launch is likely to do the same.
+  std::vector<const KernelProgram*> updated_by;
 
   [[nodiscard]] bool host_visible() const { return kind >= MemoryKind::kPinned; }
   [[nodiscard]] bool contains(Address first, std::size_t count = 1) const {

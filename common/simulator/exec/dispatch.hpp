@@ -26,15 +26,15 @@ auto choose_version(Result (*baseline)(Arguments...)) {
   return use_avx2() ? &with_avx2<Function, Result, Arguments...> : baseline;
 }
 
-/// `Function`, or a copy of it and all that it calls compiled for AVX2, if this processor has it.
-template <auto Function>
+/// A copy of `Function` and all that it calls compiled for AVX2, if this processor has that.
+template <auto Function, auto Otherwise = Function>
 auto fastest() {
-  return choose_version<Function>(Function);
+  return choose_version<Function>(Otherwise);
 }
 
 #else
 
-template <auto Function>
+template <auto Function, auto Otherwise = Function>
 auto fastest() {
   return Function;
 }

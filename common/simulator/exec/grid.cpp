@@ -39,10 +39,9 @@ RunningGrid::RunningGrid(const KernelProgram& code, const LaunchConfig& request,
       memory(device_memory),
       options(launch_options),
       restartable(can_restart),
-      thread_ids((launch.block.count() + kWarpSize - 1) / kWarpSize),
-      threads_(std::min(options.threads != 0 ? options.threads : usable_cores(), kMaxThreads)) {
-  if (!restartable || launch.cooperative || launch.grid.count() < 3 || options.sample_steps != 0)
-    threads_ = 1;
+      thread_ids((launch.block.count() + kWarpSize - 1) / kWarpSize) {
+  if (restartable && !launch.cooperative && launch.grid.count() >= 3 && options.sample_steps == 0)
+    threads_ = std::min(options.threads != 0 ? options.threads : usable_cores(), kMaxThreads);
   Dim3 id{0, 0, 0};
   for (std::uint32_t thread = 0; thread < launch.block.count(); ++thread) {
     auto& [x, y, z] = thread_ids[thread / kWarpSize];

@@ -102,7 +102,7 @@ class RunningGrid {
   void run_in_parallel(Block& first, const AddObservers& add_observers);
   void work(Block& block, std::uint64_t batch);
 
-  unsigned threads_;
+  unsigned threads_ = 1;
   bool parallel_ = false;
   std::atomic<bool> abandoned_{false};
   alignas(64) std::atomic<std::uint64_t> next_block_{1};

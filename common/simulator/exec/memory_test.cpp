@@ -59,6 +59,37 @@ TEST(Access, LoadsFollowEveryPatternOfAddresses) {
   }
 }
 
+TEST(Access, RowsOfATileMayLieInAnyOrderAndEachIsChecked) {
+  TestDevice device;
+  const Words data = tabulate(256, [](unsigned i) { return 1000 + i; });
+  write_bytes(*device.a, 0, data.data(), 1024);
+  const auto load_rows = [&](int first, int pitch) {
+    return summary(device.run("shr.u32 %r1, %t, 3; and.b32 %r2, %t, 7; mad.lo.s32 %r1, %r1, " +
+                              std::to_string(pitch) + ", " + std::to_string(first) +
+                              "; mad.lo.s32 %r1, %r2, 4, %r1; mad.wide.s32 %x1, %r1, 1, %a;"
+                              "ld.global.u32 %r2, [%x1]; st.global.u32 [%bi], %r2;"));
+  };
+  EXPECT_EQ(load_rows(300, -100), Summary{});
+  EXPECT_EQ(TestDevice::words(*device.b, 32),
+            tabulate(32, [](unsigned i) { return 1075 - i / 8 * 25 + i % 8; }));
+  EXPECT_EQ(load_rows(296, -100), Summary{"out-of-bounds 1"});
+  EXPECT_EQ(load_rows(696, 100), Summary{"out-of-bounds 1"});
+  EXPECT_EQ(load_rows(0, 102), Summary{"misaligned 1"});
+}
+
+TEST(Access, LocalMemoryHoldsItsBytesInOrderForAnyWidth) {
+  TestDevice device;
+  EXPECT_EQ(summary(device.run(R"(.local .align 16 .b8 l[32]; and.b32 %r1, %t, 1;
+      mad.wide.u32 %x1, %r1, 16, l; st.local.v4.u32 [%x1], {0x04030201, 0xFFFFFFFF, %t, 7};
+      ld.local.v2.u16 {%h1, %h2}, [%x1]; st.local.v4.u16 [%x1], {%h2, 0xFFFF, 1, %h1};
+      atom.add.u64 %x2, [%x1], 0x10000; st.local.u8 [%x1+9], 9;
+      ld.local.v2.u64 {%x2, %x3}, [%x1]; mad.wide.u32 %x4, %t, 16, %a; st.v2.u64 [%x4], {%x2, %x3};)")),
+            Summary{});
+  EXPECT_EQ(TestDevice::words(*device.a, 128), tabulate(128, [](unsigned i) {
+              return Words{0x0403, 0x0201'0002, 0x900 + i / 4, 7}[i % 4];
+            }));
+}
+
 TEST(Access, NarrowLoadsExtendAndVectorsKeepTheirOrder) {
   TestDevice device;
   EXPECT_EQ(summary(device.run(R"(

@@ -21,9 +21,16 @@ struct Access {
   unsigned lanes = 0;     ///< How many are in the mask.
   std::uint32_t low = 0;  ///< The least offset.
   std::uint32_t high = 0;
+  /// From each offset to the next, within each eight lanes of a whole warp; if that is known.
+  std::uint32_t step = UINT32_MAX;
   Space space = Space::kGlobal;
   bool is_contiguous = false;  ///< Each lane in the mask starts where the lane before it ends.
   bool continues = false;      ///< The same request has already touched this space.
+
+  /// Where the byte lies that comes `position` bytes into each lane's access, less its offset.
+  [[nodiscard]] std::byte* bytes_at(unsigned position) const {
+    return bytes + (space == Space::kLocal ? interleaved(position, 0) : position);
+  }
 };
 
 /// What an observer can subscribe to. Each is named after the member of Observer that it calls.
@@ -61,7 +68,7 @@ class Observer {
   virtual void global_access(const Access& /*access*/) {}
   virtual void shared_access(const Access& /*access*/) {}
   virtual void constant_access(const Access& /*access*/) {}
-  /// The offsets are into Warp::stacks.
+  /// The offsets are into Warp::stacks, and interleaved.
   virtual void local_access(const Access& /*access*/) {}
   /// A lane has waited for its asynchronous copy.
   virtual void copy_arrival(const Warp& /*warp*/, const AsyncCopy& /*copy*/) {}

@@ -92,6 +92,7 @@ struct CallSite {
 struct SpecialRow {
   std::uint32_t row = 0;
   void (*fill)(const Warp&, Row&) = nullptr;
+  bool depends_on_block = false;
 };
 
 /// A kernel and the functions that it calls, decoded.

@@ -45,6 +45,19 @@ inline constexpr unsigned kOctets = kWarpSize / 8;
 inline Octet* octets(Row& row) { return reinterpret_cast<Octet*>(&row); }
 inline const Octet* octets(const Row& row) { return reinterpret_cast<const Octet*>(&row); }
 
+/// Picks eight of the sixteen lanes of `a` and `b`.
+template <unsigned... Lane>
+void pick(Octet& to, const Octet& a, const Octet& b) {
+  using Floats [[gnu::vector_size(32)]] = float;  // They have the quicker shuffles.
+  const auto first = reinterpret_cast<Floats>(a);
+  const auto second = reinterpret_cast<Floats>(b);
+#ifdef __clang__
+  to = reinterpret_cast<Octet>(__builtin_shufflevector(first, second, Lane...));
+#else
+  to = reinterpret_cast<Octet>(__builtin_shuffle(first, second, Octet{Lane...}));
+#endif
+}
+
 using Quartet [[gnu::vector_size(16)]] = std::uint32_t;
 
 inline Quartet low_half(const Octet& octet) {
@@ -67,15 +80,27 @@ inline std::uint32_t least_lane(const Octet& octet) {
   return lesser(least, Quartet{least[1], least[0], least[3], least[2]})[0];
 }
 
+/// Each byte of a mask, with a word of ones in place of each bit.
+alignas(32) inline constexpr auto kWidenedMasks = [] {
+  std::array<std::uint32_t, 8 * 256> masks{};
+  for (unsigned i = 0; i < 8 * 256; ++i) masks[i] = 0 - (i / 8 >> i % 8 & 1);
+  return masks;
+}();
+
+/// All ones in those of the `index`th eight lanes that are in `mask`.
+inline const Octet& widened(Mask mask, unsigned index) {
+  return *reinterpret_cast<const Octet*>(
+      &kWidenedMasks[std::uint64_t{mask} * 8 >> 8 * index & 0x7F8]);
+}
+
 /// Sets those of the `index`th eight lanes that are in `mask`.
 inline void blend(Row& to, unsigned index, const Octet& from, Mask mask) {
-  const auto kept = reinterpret_cast<Octet>((octets(kLaneBits)[index] & mask) == 0);
-  octets(to)[index] = (octets(to)[index] & kept) | (from & ~kept);
+  octets(to)[index] ^= (octets(to)[index] ^ from) & widened(mask, index);
 }
 
 /// Copies the lanes in `mask`, and leaves the others.
 inline void assign(Row& to, const Row& from, Mask mask) {
-  if (mask == kAllLanes) {
+  if (mask == kAllLanes) [[likely]] {
 #pragma GCC unroll 4
     for (unsigned i = 0; i < kOctets; ++i) octets(to)[i] = octets(from)[i];
   } else {
@@ -85,6 +110,7 @@ inline void assign(Row& to, const Row& from, Mask mask) {
 }
 
 inline void assign(Row& to, std::uint32_t value) {
+#pragma GCC unroll 8
   for (std::uint32_t& lane : to) lane = value;
 }
 
@@ -94,13 +120,19 @@ inline void assign(Row& to, std::uint32_t value, Mask mask) {
   for (unsigned i = 0; i < kOctets; ++i) blend(to, i, Octet{} + value, mask);
 }
 
+/// The lanes for which `test(lane)` holds.
+template <typename Test>
+Mask lanes_where(const Test& test) {
+  Mask lanes = 0;
+#pragma GCC unroll 4
+  for (unsigned lane = 0; lane < kWarpSize; ++lane)
+    lanes |= kLaneBits[lane] & (0 - Mask{test(lane)});
+  return lanes;
+}
+
 /// The lanes that hold `value`.
 inline Mask lanes_equal(const Row& row, std::uint32_t value) {
-  Mask equal = 0;
-  for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-    equal |= kLaneBits[lane] & (0 - Mask{row[lane] == value});
-  }
-  return equal;
+  return lanes_where([&](unsigned lane) { return row[lane] == value; });
 }
 
 }  // namespace gpulab::sim

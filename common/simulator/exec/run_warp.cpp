@@ -66,13 +66,12 @@ void transfer(const Instruction& instruction, Warp& warp, Mask lanes) {
     case Control::kReturn:
       return return_from_function(warp, lanes);
     case Control::kBarrier:
-      return warp.groups.push_back({instruction.pc, lanes, LaneGroup::kAtBarrier});
+      return arrive_at_barrier(instruction, warp, lanes);
     case Control::kCollective:
       if (arrive_at_collective(instruction, warp, lanes)) make_ready(warp, instruction.next, lanes);
       return;
     default:
-      for (const unsigned lane : Lanes{lanes & warp.in_call}) warp.calls[lane].clear();
-      warp.in_call &= ~lanes;
+      if ((lanes & warp.in_call) != 0) abandon_calls(warp, lanes);
       warp.live &= ~lanes;
   }
 }
@@ -80,6 +79,12 @@ void transfer(const Instruction& instruction, Warp& warp, Mask lanes) {
 /// Runs up to the end of a basic block, and returns the control instruction there.
 const Instruction& run_straight(const Instruction* instruction, Warp& warp, Mask lanes) {
   for (;; ++instruction) {
+    // One test, for all that makes an instruction unusual.
+    while ((static_cast<unsigned>(instruction->control) | instruction->guard.rows |
+            static_cast<unsigned>(warp.watched)) == 0) {
+      instruction->run(*instruction, warp, lanes);
+      ++instruction;
+    }
     if (warp.watched) [[unlikely]] {
       for (Observer* observer : warp.block->worker.observers.of(Topic::kInstruction))
         observer->instruction(*instruction, warp, lanes);
@@ -95,7 +100,7 @@ void run_group(Warp& warp, std::uint32_t pc, Mask lanes, std::uint32_t horizon) 
   Block& block = *warp.block;
   const Instruction* code = block.program.code.data();
   ExecutionCounts* executions = block.worker.executions.data();
-  const unsigned threads = std::popcount(lanes);
+  const unsigned threads = lanes == kAllLanes ? kWarpSize : std::popcount(lanes);
   const std::vector<Observer*>& tracers = block.worker.observers.of(Topic::kBasicBlock);
   while (pc < horizon) {
     for (Observer* observer : tracers) observer->basic_block(warp, pc);
@@ -123,37 +128,55 @@ void run_group(Warp& warp, std::uint32_t pc, Mask lanes, std::uint32_t horizon) 
   make_ready(warp, pc, lanes);
 }
 
-bool any_group(const Warp& warp, LaneGroup::State state) {
-  return std::any_of(warp.groups.begin(), warp.groups.end(),
-                     [&](const LaneGroup& group) { return group.state == state; });
+/// What a warp's groups are doing.
+struct Outlook {
+  Mask states = 0;                  ///< A bit for each state that some group is in.
+  std::uint32_t lowest = kNowhere;  ///< The pcs of the first two ready groups.
+  std::uint32_t horizon = kNowhere;
+
+  explicit Outlook(const Warp& warp) {
+    for (const LaneGroup& group : warp.groups) {
+      states |= lane_bit(group.state);
+      if (group.state != LaneGroup::kReady || group.pc == lowest) continue;
+      horizon = std::min(horizon, std::max(lowest, group.pc));
+      lowest = std::min(lowest, group.pc);
+    }
+  }
+};
+
+Mask take_ready_lanes(Warp& warp, std::uint32_t pc) {
+  Mask lanes = 0;
+  auto kept = warp.groups.begin();
+  for (const LaneGroup& group : warp.groups) {
+    if (group.state == LaneGroup::kReady && group.pc == pc) {
+      lanes |= group.lanes;
+    } else {
+      *kept++ = group;
+    }
+  }
+  warp.groups.erase(kept, warp.groups.end());
+  return lanes;
 }
 
 }  // namespace
 
 bool run_warp(Warp& warp) {
   while (true) {
-    if (any_group(warp, LaneGroup::kAtCollective)) complete_collectives(warp);
-    std::uint32_t lowest = kNowhere;
-    std::uint32_t horizon = kNowhere;
-    for (const LaneGroup& group : warp.groups) {
-      if (group.state != LaneGroup::kReady || group.pc == lowest) continue;
-      horizon = std::min(horizon, std::max(lowest, group.pc));
-      lowest = std::min(lowest, group.pc);
+    Outlook outlook(warp);
+    if (has_lane(outlook.states, LaneGroup::kAtCollective)) {
+      complete_collectives(warp);
+      outlook = Outlook(warp);
     }
-    if (lowest == kNowhere) break;
-    Mask lanes = 0;
-    std::erase_if(warp.groups, [&](const LaneGroup& group) {
-      const bool chosen = group.state == LaneGroup::kReady && group.pc == lowest;
-      if (chosen) lanes |= group.lanes;
-      return chosen;
-    });
-    run_group(warp, lowest, lanes, horizon);
+    if (outlook.lowest != kNowhere) {
+      run_group(warp, outlook.lowest, take_ready_lanes(warp, outlook.lowest), outlook.horizon);
+      continue;
+    }
+    if (!has_lane(outlook.states, LaneGroup::kYielded)) return false;
+    for (LaneGroup& group : warp.groups) {
+      if (group.state == LaneGroup::kYielded) group.state = LaneGroup::kReady;
+    }
+    return true;
   }
-  if (!any_group(warp, LaneGroup::kYielded)) return false;
-  for (LaneGroup& group : warp.groups) {
-    if (group.state == LaneGroup::kYielded) group.state = LaneGroup::kReady;
-  }
-  return true;
 }
 
 }  // namespace gpulab::sim

@@ -16,10 +16,15 @@ void complete_collectives(Warp& warp);
 /// Returns false if the warp has none.
 bool force_collective(Warp& warp);
 
+void arrive_at_barrier(const Instruction& instruction, Warp& warp, Mask lanes);
 /// Counts a warp whose lanes all wait at a barrier, and opens each barrier that is complete.
 /// Returns whether any lane was released.
 bool settle_barriers(Block& block, Warp& warp);
 
+/// Fills the frame of a function that starts at `base` with the pattern of fresh memory.
+void clear_frame(Warp& warp, Mask lanes, const Function& function, std::uint32_t base);
+/// Ends every call that the lanes are in.
+void abandon_calls(Warp& warp, Mask lanes);
 /// Both leave the lanes as ready groups.
 void call_function(const Instruction& call, Warp& warp, Mask lanes);
 void return_from_function(Warp& warp, Mask lanes);
@@ -34,12 +39,7 @@ inline void make_ready(Warp& warp, std::uint32_t pc, Mask lanes) {
       return;
     }
   }
-  warp.groups.push_back({pc, lanes});
-}
-
-/// The start of the frame of the function that a lane is in.
-inline std::byte* frame_of(const Warp& warp, unsigned lane) {
-  return warp.stacks + std::size_t{lane} * warp.block->program.stack_bytes + warp.frame_base(lane);
+  warp.groups.emplace_back() = {pc, lanes};
 }
 
 }  // namespace gpulab::sim

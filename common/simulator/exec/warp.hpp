@@ -17,14 +17,26 @@ struct LaneGroup {
   std::uint32_t pc = 0;
   Mask lanes = 0;
   State state = kReady;
+  std::uint8_t barrier = 0;  ///< The number of the one that it is at.
 };
 
+/// One call, by lanes whose outer calls are the same too.
 struct CallFrame {
   const Function* function = nullptr;
   std::uint32_t call_pc = 0;
-  std::uint32_t base = 0;            ///< Where the frame starts in the thread's stack.
-  std::vector<std::uint32_t> saved;  ///< The function's registers, if it was already running.
+  std::uint32_t base = 0;  ///< Where the frame starts in each lane's stack.
+  std::uint32_t callers_base = 0;
+  std::uint32_t depth = 0;
+  Mask callers = 0;
+  Mask lanes = 0;  ///< Those that have not returned.
+  /// If the function was already running, the registers of each of the callers in turn.
+  std::vector<std::uint32_t> saved;
 };
+
+/// The lanes' stacks are interleaved word by word, as on a card. So a variable is a row.
+constexpr std::uint32_t interleaved(std::uint32_t offset, unsigned lane) {
+  return offset / 4 * sizeof(Row) + 4 * lane + offset % 4;
+}
 
 /// Recognises a loop that waits for another thread: it reads the same values again and again.
 struct SpinWatch {
@@ -52,7 +64,7 @@ struct AsyncCopy {
 struct Warp {
   Row* rows = nullptr;
   Block* block = nullptr;
-  std::byte* stacks = nullptr;  ///< KernelProgram::stack_bytes for each lane.
+  Row* stacks = nullptr;  ///< KernelProgram::stack_bytes for each lane.
   std::uint32_t index = 0;
   Mask launched = 0;
   Mask live = 0;
@@ -68,9 +80,9 @@ struct Warp {
   std::array<Row, 2> offered;
   Mask meeting = 0;  ///< The lanes whose collective is being completed.
 
-  Mask in_call = 0;  ///< Lanes with a frame above the kernel's.
-  std::array<std::vector<CallFrame>, kWarpSize> calls;
-  Row frame_bases{};  ///< Of the last of each lane's `calls`.
+  Mask in_call = 0;              ///< Lanes with a frame above the kernel's.
+  std::vector<CallFrame> calls;  ///< From the oldest.
+  Row frame_bases{};             ///< Of the function that each lane is in.
 
   [[nodiscard]] Mask predicate(const Operand& operand) const {
     return rows[operand.row][0] ^ (operand.negated ? kAllLanes : 0);
@@ -98,9 +110,7 @@ struct Warp {
     if (operand.rows == 2) rows[operand.row + 1][lane] = value >> 32;
   }
 
-  [[nodiscard]] std::uint32_t frame_base(unsigned lane) const {
-    return has_lane(in_call, lane) ? frame_bases[lane] : 0;
-  }
+  [[nodiscard]] std::byte* stack_bytes() const { return reinterpret_cast<std::byte*>(stacks); }
   /// The lane's place in its block.
   [[nodiscard]] std::uint32_t thread(unsigned lane) const { return index * kWarpSize + lane; }
 };

@@ -19,7 +19,7 @@ void check_fits(const Operand& operand, Type type, std::string_view name) {
 void take_frame_address(const Instruction& instruction, Warp& warp, Mask mask) {
   for (const unsigned lane : Lanes{mask}) {
     warp.set_value(instruction.destination[0], lane,
-                   kStackBase + warp.frame_base(lane) + instruction.offset);
+                   kStackBase + warp.frame_bases[lane] + instruction.offset);
   }
 }
 

@@ -20,6 +20,13 @@ FrameSlot place_variable(const ptx::Variable& variable, std::uint32_t& end, std:
   return {static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(variable.bytes)};
 }
 
+/// An argument or a result has whole words, so that a call copies rows.
+FrameSlot place_argument(const ptx::Variable& variable, std::uint32_t& end) {
+  const FrameSlot slot = place_variable(variable, end, FunctionBuilder::kMaxFrameBytes);
+  end = align_up(end, 4);
+  return slot;
+}
+
 bool declares_register(const ptx::Variable& variable, std::string_view name) {
   if (variable.space != ptx::StateSpace::kRegister || !name.starts_with(variable.name))
     return false;
@@ -59,9 +66,8 @@ void FunctionBuilder::lay_out_frame() {
     scope_end[scope] = scope_end[body.scopes[scope].parent];
     for (const ptx::Variable& variable : body.scopes[scope].variables) {
       if (variable.space != ptx::StateSpace::kParameter) continue;
-      symbols_[scope][variable.name] = {
-          .kind = Symbol::kFrame,
-          .slot = place_variable(variable, scope_end[scope], kMaxFrameBytes)};
+      symbols_[scope][variable.name] = {.kind = Symbol::kFrame,
+                                        .slot = place_argument(variable, scope_end[scope])};
     }
     end = std::max(end, scope_end[scope]);
   }
@@ -71,13 +77,13 @@ void FunctionBuilder::lay_out_frame() {
   for (const ptx::Variable& variable : syntax.parameters) {
     const FrameSlot slot = syntax.is_kernel
                                ? place_variable(variable, parameters_end, kMaxParameterBytes)
-                               : place_variable(variable, end, kMaxFrameBytes);
+                               : place_argument(variable, end);
     function.parameters.push_back(slot);
     symbols_[0][variable.name] = {
         .kind = syntax.is_kernel ? Symbol::kKernelParameter : Symbol::kFrame, .slot = slot};
   }
   for (const ptx::Variable& variable : syntax.results) {
-    function.results.push_back(place_variable(variable, end, kMaxFrameBytes));
+    function.results.push_back(place_argument(variable, end));
     symbols_[0][variable.name] = {.kind = Symbol::kFrame, .slot = function.results.back()};
   }
   for (std::uint32_t scope = 0; scope < body.scopes.size(); ++scope) {

@@ -113,7 +113,8 @@ std::optional<Operand> ProgramBuilder::special_register(std::string_view name) {
   Operand& operand = specials_[name];
   if (operand.rows == 0) {
     operand = {.row = program.fixed_rows++, .rows = 1, .is_fixed = true};
-    program.special_rows.push_back({operand.row, special->second});
+    program.special_rows.push_back(
+        {operand.row, special->second, name.starts_with("%ctaid") || name == "%smid"});
   }
   return operand;
 }

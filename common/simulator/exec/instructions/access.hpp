@@ -15,32 +15,60 @@ void take_memory_modifiers(Decoder& decoder);
 Handler load_handler(Type type);
 Handler store_handler(Type type);
 
-/// The usual case, in vector code: every lane makes an aligned access within one region.
-inline bool resolve_together(const Instruction& in, Warp& warp, Mask mask, Access& access) {
-  const unsigned leader = first_lane(mask);
-  const Address address = warp.value(in.source[0], leader) + in.offset;
-  const Region region = locate(in, warp, leader, address);
-  if (!region.holds(address, in.access_bytes) || !region.permits(in.access)) return false;
-  if (region.space == Space::kLocal && (mask & warp.in_call) != 0) return false;
+/// The commonest case: each eight lanes have one address, or consecutive ones, as along the rows of
+/// a tile. `leading` is the offset that lane 0's address has in its region.
+inline bool find_regular_offsets(const Row& low, const Row& high, std::uint32_t leading,
+                                 Access& access) {
+  const std::uint32_t size = access.instruction->access_bytes;
+  const std::uint32_t first = low[0];
+  const std::uint32_t step = low[1] - first;
+  if (step != 0 && step != size) return false;
+  const Octet along = Octet{0, 1, 2, 3, 4, 5, 6, 7} * step;
+  const std::uint32_t first_high = high[0];
+  Octet stray{};
+  std::uint32_t least = first;
+  std::uint32_t most = first;
+  std::uint32_t gaps = 0;
+#pragma GCC unroll 4
+  for (unsigned i = 0; i < kOctets; ++i) {
+    const std::uint32_t start = low[8 * i];
+    stray |= ((octets(low)[i] - along) ^ start) | (octets(high)[i] ^ first_high);
+    least = std::min(least, start);
+    most = std::max(most, start);
+    gaps |= start - first - 8 * i * size;
+  }
+  const std::uint64_t reach = std::uint64_t{most - first} + 7 * step;
+  if (any_lane(stray) || (gaps & (size - 1)) != 0 || first - least > leading ||
+      std::max(first, leading) + reach > UINT32_MAX)
+    return false;
+#pragma GCC unroll 4
+  for (unsigned i = 0; i < kOctets; ++i)
+    octets(access.offsets)[i] = octets(low)[i] + (leading - first);
+  access.low = leading - (first - least);
+  access.high = leading + reach;
+  access.is_contiguous = step != 0 && gaps == 0;
+  access.step = step;
+  return true;
+}
 
-  const Address zero = region.base - in.offset;  // the register value that gives offset 0
+/// Any pattern in which each address is aligned, and within 4 GiB after `zero`.
+inline bool find_offsets(const Row& low, const Row& high, Address zero, std::uint32_t leading,
+                         Access& access) {
   const auto zero_low = static_cast<std::uint32_t>(zero);
   const auto zero_high = static_cast<std::uint32_t>(zero >> 32);
-  const auto leading = static_cast<std::uint32_t>(address - region.base);
-  const std::uint32_t size = in.access_bytes;
-  const Octet* low = octets(warp.rows[in.source[0].row]);
-  const Octet* high = octets(warp.rows[in.source[0].rows == 2 ? in.source[0].row + 1 : kZeroRow]);
-  Octet in_sequence = Octet{0, 1, 2, 3, 4, 5, 6, 7} * size + (leading - leader * size);
+  const std::uint32_t size = access.instruction->access_bytes;
+  const Mask mask = access.mask;
+  Octet in_sequence = Octet{0, 1, 2, 3, 4, 5, 6, 7} * size + (leading - first_lane(mask) * size);
   Octet least = Octet{} + leading;
   Octet most = least;
   Octet stray{};
   Octet scattered{};
 #pragma GCC unroll 4
   for (unsigned i = 0; i < kOctets; ++i, in_sequence += 8 * size) {
-    const auto active = reinterpret_cast<Octet>((octets(kLaneBits)[i] & mask) != 0);
-    const auto borrow = reinterpret_cast<Octet>(low[i] < zero_low);
-    const Octet offsets = ((low[i] - zero_low) & active) | (leading & ~active);
-    stray |= ((high[i] - zero_high + borrow) | (offsets & (size - 1))) & active;
+    const Octet& active = widened(mask, i);
+    const auto borrow = reinterpret_cast<Octet>(octets(low)[i] < zero_low);
+    const Octet offsets = ((octets(low)[i] - zero_low) & active) | (leading & ~active);
+    stray |= ((octets(high)[i] - zero_high + borrow) | (offsets & (size - 1))) & active;
     scattered |= (offsets ^ in_sequence) & active;
     least = offsets < least ? offsets : least;
     most = offsets > most ? offsets : most;
@@ -48,19 +76,44 @@ inline bool resolve_together(const Instruction& in, Warp& warp, Mask mask, Acces
   }
   access.low = least_lane(least);
   access.high = ~least_lane(~most);
-  const bool inside = access.low >= region.begin && access.high <= region.end - size;
-  if (!inside || any_lane(stray) || (region.base & (size - 1)) != 0) return false;
   access.is_contiguous = !any_lane(scattered);
+  return !any_lane(stray);
+}
+
+/// The usual case, in vector code: every lane makes an aligned access within one region.
+inline bool resolve_together(const Instruction& in, Warp& warp, Mask mask, Access& access) {
+  const Row& low = warp.rows[in.source[0].row];
+  const Row& high = warp.rows[in.source[0].rows == 2 ? in.source[0].row + 1 : kZeroRow];
+  const unsigned leader = first_lane(mask);
+  const Address address = (Address{high[leader]} << 32 | low[leader]) + in.offset;
+  const Region region = locate(in, warp, leader, address);
+  const std::uint32_t size = in.access_bytes;
+  if (!region.holds(address, size) || !region.permits(in.access) ||
+      ((address | region.base) & (size - 1)) != 0 ||
+      (region.space == Space::kLocal && (mask & warp.in_call) != 0))
+    return false;
   access.mask = mask;
   access.space = region.space;
   access.bytes = region.bytes;
   access.allocation = region.allocation;
-  return true;
+  const auto leading = static_cast<std::uint32_t>(address - region.base);
+  return ((mask == kAllLanes && find_regular_offsets(low, high, leading, access)) ||
+          find_offsets(low, high, region.base - in.offset, leading, access)) &&
+         access.low >= region.begin && access.high <= region.end - size;
 }
 
-/// Any other case. Resolves the lanes of `rest` that share a memory with the first legal one,
-/// reports the illegal ones, and takes both out of `rest`. The access's mask may end up empty.
-void resolve_some(const Instruction& in, Warp& warp, Mask& rest, Access& access);
+/// Any other case. Reports the illegal lanes and returns them, and calls `perform` for each memory
+/// that the others touch.
+Mask access_lane_by_lane(const Instruction& in, Warp& warp, Mask mask,
+                         void (*perform)(const Access&));
+
+/// Turns offsets within each lane's stack into offsets within all of them.
+inline void interleave(Access& access) {
+  for (unsigned lane = 0; lane < kWarpSize; ++lane)
+    access.offsets[lane] = interleaved(access.offsets[lane], lane);
+  access.is_contiguous = false;
+  access.high = access.step = UINT32_MAX;
+}
 
 /// Notes what a load that may be part of a spin loop is about to read.
 void note_poll(const Access& access);
@@ -84,10 +137,7 @@ inline void announce(Access& access) {
   const Instruction& in = *access.instruction;
   Block& block = *access.warp->block;
   if (access.space == Space::kLocal) {
-    for (unsigned lane = 0; lane < kWarpSize; ++lane)
-      access.offsets[lane] += lane * block.program.stack_bytes;
-    access.is_contiguous = false;
-    access.high = UINT32_MAX;
+    interleave(access);
     for (Observer* observer : block.worker.observers.of(Topic::kLocalAccess))
       observer->local_access(access);
   } else if (access.space != Space::kParameter) {
@@ -107,18 +157,11 @@ Mask for_each_access(const Instruction& in, Warp& warp, Mask mask) {
   access.instruction = &in;
   access.warp = &warp;
   warp.block->steps += 8 + std::popcount(mask) / 4;
-  Mask rest = resolve_together(in, warp, mask, access) ? 0 : mask;
-  unsigned spaces = 0;
-  do {
-    if (rest != 0) resolve_some(in, warp, rest, access);
-    if (access.mask == 0) break;
-    access.continues = has_lane(spaces, static_cast<unsigned>(access.space));
-    spaces |= lane_bit(static_cast<unsigned>(access.space));
-    announce(access);
-    Perform(access);
-    mask &= ~access.mask;
-  } while (rest != 0);
-  return mask;
+  if (!resolve_together(in, warp, mask, access)) [[unlikely]]
+    return access_lane_by_lane(in, warp, mask, Perform);
+  announce(access);
+  Perform(access);
+  return 0;
 }
 
 }  // namespace gpulab::sim

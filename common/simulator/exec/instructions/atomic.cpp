@@ -22,17 +22,17 @@ enum AtomicOperation : std::uint8_t {
 };
 
 U64 atomic_float_sum(Type type, U64 old, U64 value, Space space) {
-  // Only a single-precision sum in global memory flushes subnormals.
-  const auto flush = [&](U64 bits) {
-    return type == ptx::kF32 && space == Space::kGlobal ? flush_subnormal(bits, type) : bits;
-  };
+  if (type == ptx::kF32) {
+    // Only a single-precision sum in global memory flushes subnormals.
+    const auto flush = [&](float each) { return space == Space::kGlobal ? flushed(each) : each; };
+    return to_bits(canonical(flush(flush(from_bits<float>(old)) + flush(from_bits<float>(value)))));
+  }
   return for_each_element(type, [&](unsigned shift) {
-    return flush(from_double(
-        to_double(flush(old >> shift), type) + to_double(flush(value >> shift), type), type));
+    return from_double(to_double(old >> shift, type) + to_double(value >> shift, type), type);
   });
 }
 
-U64 atomic_result(const Instruction& in, U64 old, U64 b, U64 c, Space space) {
+[[gnu::noinline]] U64 atomic_result(const Instruction& in, U64 old, U64 b, U64 c, Space space) {
   switch (in.variant) {
     case kAtomicAdd:
       return in.type.is_float() ? atomic_float_sum(in.type, old, b, space) : old + b;
@@ -58,28 +58,42 @@ U64 atomic_result(const Instruction& in, U64 old, U64 b, U64 c, Space space) {
 }
 
 // Plain loads and stores will do, as a block has its turn before it touches global memory so.
-template <typename T>
-void update_each_lane(const Access& access) {
+template <typename T, typename Update>
+void update_each_lane(const Access& access, const Update& update) {
+  constexpr std::size_t kFirstBytes = std::min<std::size_t>(sizeof(T), 4);
   const Instruction& in = *access.instruction;
   Warp& warp = *access.warp;
+  const Source<T> operands{warp.rows + in.source[1].row};
+  const std::array words{access.bytes, access.bytes_at(4)};
+  const bool returns = in.destination_count != 0;
+  const Operand destination = in.destination[0];
+  unsigned changes = 0;
   for (const unsigned lane : Lanes{access.mask}) {
-    std::byte* target = access.bytes + access.offsets[lane];
-    T old;
-    std::memcpy(&old, target, sizeof old);
-    const auto result =
-        static_cast<T>(atomic_result(in, old, static_cast<T>(warp.value(in.source[1], lane)),
-                                     warp.value(in.source[2], lane), access.space));
-    std::memcpy(target, &result, sizeof result);
-    if (in.destination_count != 0) warp.set_value(in.destination[0], lane, old);
-    warp.block->steps += 8;
-    warp.block->atomic_changes += result != old ? 1 : 0;
+    const std::uint32_t offset = access.offsets[lane];
+    std::array<U32, 2> halves{};
+    std::memcpy(halves.data(), words[0] + offset, kFirstBytes);
+    if (sizeof(T) == 8) std::memcpy(&halves[1], words[1] + offset, 4);
+    const auto old = static_cast<T>(halves[0] | U64{halves[1]} << 32);
+    const U64 result = static_cast<T>(update(old, operands[lane], lane));
+    halves = {static_cast<U32>(result), static_cast<U32>(result >> 32)};
+    std::memcpy(words[0] + offset, halves.data(), kFirstBytes);
+    if (sizeof(T) == 8) std::memcpy(words[1] + offset, &halves[1], 4);
+    if (returns) warp.set_value(destination, lane, old);
+    changes += result != old ? 1 : 0;
   }
+  warp.block->steps += 8 * std::popcount(access.mask);
+  warp.block->atomic_changes += changes;
 }
 
 void update_memory(const Access& access) {
-  if (access.instruction->access_bytes == 2) return update_each_lane<U16>(access);
-  if (access.instruction->access_bytes == 4) return update_each_lane<U32>(access);
-  update_each_lane<U64>(access);
+  const Instruction& in = *access.instruction;
+  const auto any = [&](U64 old, U64 b, unsigned lane) {
+    return atomic_result(in, old, b, access.warp->value(in.source[2], lane), access.space);
+  };
+  if (in.access_bytes == 2) return update_each_lane<U16>(access, any);
+  if (in.access_bytes == 8) return update_each_lane<U64>(access, any);
+  if (in.variant != kAtomicAdd || in.type.is_float()) return update_each_lane<U32>(access, any);
+  update_each_lane<U32>(access, [](U32 old, U32 b, unsigned /*lane*/) { return old + b; });
 }
 
 void run_atomic(const Instruction& in, Warp& warp, Mask mask) {

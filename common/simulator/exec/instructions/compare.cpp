@@ -87,7 +87,11 @@ Handler simple_comparison(Instruction& out) {
   if ((outcomes & (kLess | kGreater)) == (kLess | kGreater) || outcomes >= kUnordered)
     return compare_any;
   out.destination[0].negated = negates;
-  if (outcomes == kEqual) return lanewise<is_equal<T>>();
+  if constexpr (kIsFloat) {
+    if (outcomes == kEqual) return lanewise<is_equal<T>>();
+  } else if (outcomes == kEqual) {
+    return lanewise<is_equal<std::make_unsigned_t<T>>>();
+  }
   if ((outcomes & kGreater) != 0) std::swap(out.source[0], out.source[1]);
   if constexpr (kIsFloat) {
     if ((outcomes & kEqual) != 0) return lanewise<is_at_most<T>>();

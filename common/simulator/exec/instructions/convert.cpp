@@ -71,6 +71,9 @@ To cast(From value) {
   return static_cast<To>(value);
 }
 
+Halves sign_extended(S32 value) { return {static_cast<U32>(value), static_cast<U32>(value >> 31)}; }
+Halves zero_extended(U32 value) { return {value, 0}; }
+
 S32 truncate_to_s32(float value) {
   const float clamped = std::min(std::max(value, -0x1p31F), 0x1.FFFFFEp30F);
   const auto whole = static_cast<S32>(std::isnan(value) ? 0.0F : clamped);
@@ -82,8 +85,6 @@ float whole_float(float value) {
   const float whole = Mode == Rounding::kZero ? std::trunc(value) : std::rint(value);
   return std::isnan(value) ? from_bits<float>(0x7FFF'FFFF) : whole;
 }
-
-float saturated(float value) { return value > 0 ? std::min(value, 1.0F) : 0; }
 
 S32 round_to_s32(float value) { return truncate_to_s32(std::rint(value)); }
 
@@ -114,7 +115,7 @@ Handler common_conversion(const Instruction& in) {
       return to.is_signed() ? lanewise<cast<S16, U32>>() : lanewise<cast<U16, U32>>();
     if (to.bits <= from.bits) return to.bits >= 32 ? copy_handler(to) : nullptr;
     if (from.bits == 32)
-      return from.is_signed() ? lanewise<cast<S32, U64>>() : lanewise<cast<U32, U64>>();
+      return from.is_signed() ? lanewise<sign_extended>() : lanewise<zero_extended>();
     if (to.bits != 32) return nullptr;
     if (from.bits == 16)
       return from.is_signed() ? lanewise<cast<S16, U32>>() : lanewise<cast<U16, U32>>();

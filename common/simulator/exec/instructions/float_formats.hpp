@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 #include "simulator/exec/instructions/lanewise.hpp"
@@ -28,6 +29,21 @@ template <typename Function>
 U64 for_each_element(Type type, const Function& function) {
   return type.packed == 1 ? function(0) : low_bits(function(0), 16) | function(16) << 16;
 }
+
+/// Single-precision instructions give one NaN; double-precision ones keep a payload.
+template <typename T>
+T canonical(T value) {
+  if constexpr (sizeof(T) == 4) return std::isnan(value) ? from_bits<float>(0x7FFF'FFFF) : value;
+  return value;
+}
+
+/// The effect of `.ftz`.
+inline float flushed(float value) {
+  return from_bits<float>(to_bits(value) & (std::abs(value) < 0x1p-126F ? 0x8000'0000 : ~0U));
+}
+
+/// The effect of `.sat`.
+inline float saturated(float value) { return value > 0 ? std::min(value, 1.0F) : 0; }
 
 /// A NaN loses to a number, and -0 is less than +0.
 template <typename T>

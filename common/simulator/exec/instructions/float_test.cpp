@@ -291,8 +291,13 @@ TEST(FloatIsa, ApproximationsAreCorrectlyRounded) {
       {"sqrt", sqrtl},
       {"rsqrt", [](Real x) { return 1 / std::sqrt(x); }},
       {"rcp", [](Real x) { return 1 / x; }}};
+  BitsList numbers = f.edges();
+  // Some of every size, and many from 1/16 to 4096. Those near a multiple of pi/2 are the hardest.
+  for (Bits bits = 1; bits < 1ULL << 32; bits += 4'194'301) numbers.push_back(bits);
+  for (Bits bits = 0x3D80'0000; bits < 0x4580'0000; bits += 65'521) numbers.push_back(bits);
+  for (int i = 1; i < 2600; i += 7) numbers.push_back(f.round({i * std::acos(Real{0})}));
   for (const auto& function : functions) {
-    check_instruction(function.first + ".approx.f32 %rd, %ra", combinations(f.edges()),
+    check_instruction(function.first + ".approx.f32 %rd, %ra", combinations(numbers),
                       [&](auto s) { return f.round({function.second(f(s.a))}); });
   }
 }
@@ -302,6 +307,8 @@ TEST(FloatIsa, WorkedExamples) {
   check_example("div.full.f32 %rd, 0f7F000000, 0f7F000000", {}, 0x3F80'0000);
   check_example("ex2.approx.ftz.f32 %rd, -130.0", {}, 0);
   check_example("rcp.approx.ftz.f64 %xd, 3.0", {}, 0x3FD5'5555'0000'0000);
+  check_example("rsqrt.approx.ftz.f64 %xd, 9.0", {}, 0x3FD5'5555'0000'0000);
+  check_example("rcp.approx.ftz.f64 %xd, %xa", {0x8000'0001'0000'0000}, 0xFFF0'0000'0000'0000);
   check_example("rsqrt.approx.f64 %xd, 4.0", {}, 0x3FE0'0000'0000'0000);
   check_example("ex2.approx.f16x2 %rd, %ra", {0x4000'BC00}, 0x4400'3800);
   check_example("fma.rn.relu.f16x2 %rd, %ra, %rb, %rc", {0x4000'4000, 0x4200'C200, 0x3C00'3C00},

@@ -1,6 +1,7 @@
 #include <cfenv>
 
 #include "simulator/exec/block.hpp"
+#include "simulator/exec/instructions/estimates.hpp"
 #include "simulator/exec/instructions/float_formats.hpp"
 #include "simulator/exec/instructions/opcodes.hpp"
 
@@ -8,13 +9,6 @@ namespace gpulab::sim {
 namespace {
 
 enum class Elementary : std::uint8_t { kSqrt, kRcp, kRsqrt, kSin, kCos, kLg2, kEx2, kTanh };
-
-/// Single-precision instructions give one NaN; double-precision ones keep a payload.
-template <typename T>
-T canonical(T value) {
-  if constexpr (sizeof(T) == 4) return std::isnan(value) ? from_bits<float>(0x7FFF'FFFF) : value;
-  return value;
-}
 
 template <typename T>
 T float_sum(T a, T b) {
@@ -66,31 +60,47 @@ float approximate_quotient(float a, float b) {
   return canonical(std::abs(b) > 0x1p126F ? a * std::copysign(0.0F, b) : a / b);
 }
 
-void flush_row(Row& row) {
-  for (U32& bits : row) bits = (bits & 0x7F80'0000) == 0 ? bits & 0x8000'0000 : bits;
+template <float (*Change)(float)>
+void change_row(Row& to, const Row& from, Mask mask) {
+  Row changed;
+#pragma GCC unroll 4
+  for (unsigned lane = 0; lane < kWarpSize; ++lane)
+    changed[lane] = to_bits(Change(from_bits<float>(from[lane])));
+  assign(to, changed, mask);
+}
+
+bool has_subnormal_source(const Instruction& in, const Warp& warp, Mask mask) {
+  Mask lanes = 0;
+  for (const Operand& source : in.sources()) {
+    const Row& row = warp.rows[source.row];
+    lanes |= lanes_where([&](unsigned lane) { return (row[lane] << 1) - 1 < 0x00FF'FFFF; });
+  }
+  return (lanes & mask) != 0;
+}
+
+[[gnu::noinline]] void run_on_flushed_sources(Instruction in, Warp& warp, Mask mask) {
+  for (unsigned i = 0; i < in.source_count; ++i) {
+    change_row<flushed>(warp.rows[kScratchRow + i], warp.rows[in.source[i].row], kAllLanes);
+    in.source[i].row = kScratchRow + i;
+  }
+  in.inner(in, warp, mask);
 }
 
 /// Wraps a plain handler in `.ftz`, a directed rounding and `.sat`.
-void run_with_modifiers(const Instruction& instruction, Warp& warp, Mask mask) {
+void run_with_modifiers(const Instruction& in, Warp& warp, Mask mask) {
   static constexpr std::array kModes{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
-  Instruction plain = instruction;
-  for (unsigned i = 0; instruction.flush_subnormals && i < plain.source_count; ++i) {
-    flush_row(warp.rows[kScratchRow + i] = warp.rows[plain.source[i].row]);
-    plain.source[i].row = kScratchRow + i;
+  const bool directed = in.rounding != Rounding::kNearest;
+  if (directed) std::fesetround(kModes[static_cast<int>(in.rounding)]);
+  if (in.flush_subnormals && has_subnormal_source(in, warp, mask)) {
+    run_on_flushed_sources(in, warp, mask);
+  } else {
+    in.inner(in, warp, mask);
   }
-  const bool directed = instruction.rounding != Rounding::kNearest;
-  if (directed) std::fesetround(kModes[static_cast<int>(instruction.rounding)]);
-  instruction.inner(plain, warp, mask);
   if (directed) std::fesetround(FE_TONEAREST);
   warp.block->steps += 8;
-  if (instruction.type != ptx::kF32) return;
-  Row result = warp.rows[instruction.destination[0].row];
-  if (instruction.flush_subnormals) flush_row(result);
-  for (unsigned lane = 0; instruction.saturate && lane < kWarpSize; ++lane) {
-    const auto value = from_bits<float>(result[lane]);
-    result[lane] = to_bits(value > 0 ? std::min(value, 1.0F) : 0.0F);
-  }
-  assign(warp.rows[instruction.destination[0].row], result, mask);
+  Row& result = warp.rows[in.destination[0].row];
+  if (in.flush_subnormals) change_row<flushed>(result, result, mask);
+  if (in.saturate) change_row<saturated>(result, result, mask);
 }
 
 void use_float_handler(Decoder& decoder, Handler handler, unsigned sources, unsigned flops) {
@@ -107,77 +117,90 @@ void use_float_handler(Decoder& decoder, Handler handler, unsigned sources, unsi
   out.flops = flops;
 }
 
+double elementary(const Instruction& in, double x) {
+  switch (static_cast<Elementary>(in.variant)) {
+    case Elementary::kSqrt:
+      return std::sqrt(x);
+    case Elementary::kRcp:
+      return 1 / x;
+    case Elementary::kRsqrt:
+      return 1 / std::sqrt(x);
+    case Elementary::kSin:
+      return std::sin(x);
+    case Elementary::kCos:
+      return std::cos(x);
+    case Elementary::kLg2:
+      return std::log2(x);
+    case Elementary::kEx2:
+      return std::exp2(x);
+    default:
+      return std::tanh(x);
+  }
+}
+
 /// An `.approx` instruction gives the correctly rounded result, which is within the ISA's bounds.
 U64 approximate(const Instruction& in, const Values& v) {
   return for_each_element(in.type, [&](unsigned shift) {
-    const double x = float_source(in, v[0] >> shift, in.type);
-    switch (static_cast<Elementary>(in.variant)) {
-      case Elementary::kSqrt:
-        return float_result(in, std::sqrt(x));
-      case Elementary::kRcp:
-        return float_result(in, 1 / x);
-      case Elementary::kRsqrt:
-        return float_result(in, 1 / std::sqrt(x));
-      case Elementary::kSin:
-        return float_result(in, std::sin(x));
-      case Elementary::kCos:
-        return float_result(in, std::cos(x));
-      case Elementary::kLg2:
-        return float_result(in, std::log2(x));
-      case Elementary::kEx2:
-        return float_result(in, std::exp2(x));
-      default:
-        return float_result(in, std::tanh(x));
-    }
+    return float_result(in, elementary(in, float_source(in, v[0] >> shift, in.type)));
   });
 }
 
-template <bool Flushes>
-float flushed(float value) {
-  return Flushes && std::abs(value) < 0x1p-126F ? std::copysign(0.0F, value) : value;
-}
-
-template <bool Flushes>
-float inverse_root(float x) {
-  return canonical(static_cast<float>(1 / std::sqrt(static_cast<double>(flushed<Flushes>(x)))));
-}
-
-/// approximate() for floats, which calls the library only for the active lanes.
-template <double (*Function)(double), bool Flushes>
-void approximate_floats(const Instruction& in, Warp& warp, Mask mask) {
-  const Row& source = warp.rows[in.source[0].row];
-  Row& destination = warp.rows[in.destination[0].row];
+/// approximate() for floats.
+[[gnu::noinline]] void approximate_floats(const Instruction& in, Warp& warp, Mask mask) {
+  const auto flush = [&](float value) { return in.flush_subnormals ? flushed(value) : value; };
   for (const unsigned lane : Lanes{mask}) {
-    const double x = flushed<Flushes>(from_bits<float>(source[lane]));
-    const double result = Function(x);
-    destination[lane] = to_bits(flushed<Flushes>(canonical(static_cast<float>(result))));
+    const double result =
+        elementary(in, flush(from_bits<float>(warp.rows[in.source[0].row][lane])));
+    warp.rows[in.destination[0].row][lane] = to_bits(flush(canonical(static_cast<float>(result))));
   }
-  count_lane_steps(warp, mask);
 }
 
-template <bool Flushes>
+/// Calls the library only for the lanes that the estimate is not sure of.
+template <float (*Estimate)(float)>
+void estimate_floats(const Instruction& in, Warp& warp, Mask mask) {
+  const Source<float> source{warp.rows + in.source[0].row};
+  Row results;
+  for (unsigned lane = 0; lane < kWarpSize; ++lane) results[lane] = to_bits(Estimate(source[lane]));
+  const Mask unsure = mask & lanes_where([&](unsigned lane) {
+                        return std::isnan(from_bits<float>(results[lane]));
+                      });
+  assign(warp.rows[in.destination[0].row], results, mask & ~unsure);
+  if (unsure != 0) approximate_floats(in, warp, unsure);
+}
+
+template <float (*Estimate)(float)>
+Handler by_estimate() {
+  return fastest<&run_for_lane_function<estimate_floats<Estimate>>,
+                 &run_for_lane_function<approximate_floats>>();
+}
+
 Handler float_approximation(Elementary function) {
   switch (function) {
     case Elementary::kRsqrt:
-      return in_place_of_lane_function<inverse_root<Flushes>>();
+      return by_estimate<estimate::inverse_root>();
     case Elementary::kSin:
-      return approximate_floats<::sin, Flushes>;
+      return by_estimate<estimate::sine<false>>();
     case Elementary::kCos:
-      return approximate_floats<::cos, Flushes>;
+      return by_estimate<estimate::sine<true>>();
     case Elementary::kLg2:
-      return approximate_floats<::log2, Flushes>;
+      return by_estimate<estimate::log2>();
     case Elementary::kEx2:
-      return approximate_floats<::exp2, Flushes>;
+      return by_estimate<estimate::exp2>();
     default:
-      return approximate_floats<::tanh, Flushes>;
+      return run_for_lane_function<approximate_floats>;
   }
 }
 
 /// The `.approx.ftz.f64` forms see and give only the upper 32 bits.
-U64 approximate_coarsely(const Instruction& in, const Values& v) {
-  constexpr U64 kUpperHalf = 0xFFFF'FFFF'0000'0000;
-  const U64 result = approximate(in, {v[0] & kUpperHalf});
-  return std::isnan(from_bits<double>(result)) ? kUpperHalf << 1 >> 1 : result & kUpperHalf;
+template <Elementary Function>
+double approximate_coarsely(double value) {
+  const auto coarse = [](double x) {
+    const U64 kept = std::abs(x) < 0x1p-1022 ? 0x8000'0000 : 0xFFFF'FFFF;
+    return from_bits<double>(to_bits(x) & kept << 32);
+  };
+  const double result =
+      1 / (Function == Elementary::kRcp ? coarse(value) : std::sqrt(coarse(value)));
+  return std::isnan(result) ? from_bits<double>(0x7FFF'FFFF'0000'0000) : coarse(result);
 }
 
 Type take_float_type(Decoder& decoder) {
@@ -202,11 +225,14 @@ void decode_elementary(Decoder& decoder, Elementary function) {
   out.flush_subnormals = decoder.take("ftz");
   out.flops = type.packed;
   decoder.bind(type, {type});
-  use_lane_function(decoder,
-                    type == ptx::kF64 && out.flush_subnormals ? approximate_coarsely : approximate);
-  if (type != ptx::kF32) return;
-  out.run = out.flush_subnormals ? float_approximation<true>(function)
-                                 : float_approximation<false>(function);
+  use_lane_function(decoder, approximate);
+  if (type == ptx::kF32) out.run = float_approximation(function);
+  if (type != ptx::kF64 || !out.flush_subnormals) return;
+  if (function != Elementary::kRcp && function != Elementary::kRsqrt)
+    Decoder::refuse("no such instruction in double precision");
+  out.run = function == Elementary::kRcp
+                ? in_place_of_lane_function<approximate_coarsely<Elementary::kRcp>>()
+                : in_place_of_lane_function<approximate_coarsely<Elementary::kRsqrt>>();
 }
 
 float with_sign_of(float sign, float value) { return std::copysign(value, sign); }

@@ -11,21 +11,9 @@ enum ProductPart : unsigned { kLowHalf, kHighHalf, kWholeProduct };
 
 U32 wrapping_add(U32 a, U32 b) { return a + b; }
 
-/// Every address is made by one of these, so it works on the two rows as they lie.
-void add_wide(const Instruction& in, Warp& warp, Mask mask) {
-  const Row* a = warp.rows + in.source[0].row;
-  const Row* b = warp.rows + in.source[1].row;
-  Row low;
-  Row high;
-#pragma GCC unroll 4
-  for (unsigned i = 0; i < kOctets; ++i) {
-    const Octet sum = octets(a[0])[i] + octets(b[0])[i];
-    octets(low)[i] = sum;
-    octets(high)[i] =
-        octets(a[1])[i] + octets(b[1])[i] - reinterpret_cast<Octet>(sum < octets(a[0])[i]);
-  }
-  assign(warp.rows[in.destination[0].row], low, mask);
-  assign(warp.rows[in.destination[0].row + 1], high, mask);
+Halves wide_sum(Halves a, Halves b) {
+  const U32 low = a.low + b.low;
+  return {low, a.high + b.high + U32{low < a.low}};
 }
 
 template <typename T>
@@ -53,14 +41,18 @@ T greatest(T a, T b) {
   return a < b ? b : a;
 }
 
-template <typename T, typename Wide>
-Wide wide_product(T a, T b) {
-  return static_cast<Wide>(a) * static_cast<Wide>(b);
-}
 template <typename T>
 U32 upper_product(T a, T b) {
-  return wide_product<T, U64>(a, b) >> 32;
+  return static_cast<U64>(a) * static_cast<U64>(b) >> 32;
 }
+template <typename T>
+Halves whole_product(T a, T b) {
+  return {static_cast<U32>(a) * static_cast<U32>(b), upper_product(a, b)};
+}
+Halves wide_product(Halves a, Halves b) {
+  return {a.low * b.low, upper_product(a.low, b.low) + a.low * b.high + a.high * b.low};
+}
+Halves wide_multiply_add(Halves a, Halves b, Halves c) { return wide_sum(wide_product(a, b), c); }
 
 S32 absolute32(S32 a) { return a < 0 ? 0 - static_cast<U32>(a) : a; }
 
@@ -79,6 +71,28 @@ U32 unsigned_remainder(U32 a, U32 b) {
   return (a - unsigned_quotient(a, b) * b) | (0 - U32{b == 0});
 }
 U32 signed_remainder(S32 a, S32 b) { return (a - signed_quotient(a, b) * b) | (0 - U32{b == 0}); }
+
+/// Up to here a float is close enough too, and it divides three times as fast.
+constexpr U32 kLargestSmall = (1U << 23) - 1;
+
+template <bool Remainder>
+U32 divide_small(U32 a, U32 b) {
+  const auto dividend = static_cast<float>(static_cast<S32>(a & kLargestSmall));
+  const auto divisor = static_cast<float>(static_cast<S32>(((b - 1) & kLargestSmall) + 1));
+  const U32 quotient = static_cast<S32>(dividend / divisor);
+  return Remainder ? a - quotient * b : quotient;
+}
+
+template <Handler DivideSmall>
+void divide_words(const Instruction& in, Warp& warp, Mask mask) {
+  const Octet* a = octets(warp.rows[in.source[0].row]);
+  const Octet* b = octets(warp.rows[in.source[1].row]);
+  Octet bits{};
+#pragma GCC unroll 4
+  for (unsigned i = 0; i < kOctets; ++i) bits |= (a[i] | (b[i] - 1)) & widened(mask, i);
+  if (any_lane(bits & ~kLargestSmall)) return in.inner(in, warp, mask);
+  DivideSmall(in, warp, mask);
+}
 
 template <bool Remainder>
 U64 divide_any(const Instruction& in, const Values& v) {
@@ -109,15 +123,14 @@ void decode_product(Decoder& decoder, bool adds) {
   decoder.bind(result, {type, type});
   if (adds) decoder.add_source(decoder.next(), result);
   if (part == kLowHalf) {
-    out.run = adds ? by_width<wrapping_multiply_add<U32>, wrapping_multiply_add<U64>>(type)
-                   : by_width<wrapping_multiply<U32>, wrapping_multiply<U64>>(type);
+    out.run = adds ? by_width<wrapping_multiply_add<U32>, wide_multiply_add>(type)
+                   : by_width<wrapping_multiply<U32>, wide_product>(type);
   } else if (adds || type.bits != 32) {
     use_lane_function(decoder, product_any);
   } else if (part == kHighHalf) {
     out.run = type.is_signed() ? lanewise<upper_product<S32>>() : lanewise<upper_product<U32>>();
   } else {
-    out.run =
-        type.is_signed() ? lanewise<wide_product<S32, U64>>() : lanewise<wide_product<U32, U64>>();
+    out.run = type.is_signed() ? lanewise<whole_product<S32>>() : lanewise<whole_product<U32>>();
   }
 }
 
@@ -139,10 +152,11 @@ void decode_division(Decoder& decoder) {
   const Type type = decoder.out.type;
   decoder.bind(type, {type, type});
   if (type.bits != 32) return use_lane_function(decoder, divide_any<Remainder>);
-  decoder.out.run = type.is_signed()
-                        ? lanewise < Remainder ? signed_remainder : signed_quotient > ()
-                    : lanewise < Remainder ? unsigned_remainder
-                                           : unsigned_quotient > ();
+  constexpr auto kSigned = Remainder ? signed_remainder : signed_quotient;
+  constexpr auto kUnsigned = Remainder ? unsigned_remainder : unsigned_quotient;
+  using Small = Lanewise<divide_small<Remainder>>;
+  decoder.out.inner = type.is_signed() ? lanewise<kSigned>() : lanewise<kUnsigned>();
+  decoder.out.run = fastest<&divide_words<Small::run>, &divide_words<Small::run_compactly>>();
 }
 
 void decode_rem(Decoder& decoder) {
@@ -191,7 +205,7 @@ void decode_dot_product(Decoder& decoder, unsigned elements) {
 
 }  // namespace
 
-Handler wide_sum_handler() { return fastest<&add_wide>(); }
+Handler wide_sum_handler() { return lanewise<wide_sum>(); }
 
 void decode_integer_arithmetic(Decoder& decoder, Arithmetic operation) {
   Instruction& out = decoder.out;

@@ -294,5 +294,16 @@ TEST(IntegerIsa, WorkedExamples) {
   check_example("mov.b64 {_, _, %hd, _}, %xa", {0x0004'0003'0002'0001}, 3);
 }
 
+TEST(IntegerIsa, WholeWarpsOfSmallNumbersDivideExactly) {
+  for (const Bits top : {(1U << 23) - 1, (1U << 24) - 1, (1U << 25) - 1}) {
+    std::vector<Sources> pairs;
+    for (Bits b = 1; b <= top; b += 1 + b / 16) {
+      for (const Bits a : {top, top / b * b, top / b * b - 1, b - 1}) pairs.push_back({a, b});
+    }
+    check_instruction("div.u32 %rd, %ra, %rb", pairs, [](auto s) { return s.a / s.b; });
+    check_instruction("rem.s32 %rd, %ra, %rb", pairs, [](auto s) { return s.a % s.b; });
+  }
+}
+
 }  // namespace
 }  // namespace gpulab::sim::test

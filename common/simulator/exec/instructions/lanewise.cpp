@@ -18,6 +18,10 @@ void run_lane_function(const Instruction& instruction, Warp& warp, Mask mask) {
 
 }  // namespace
 
+[[gnu::noinline]] void assign_rows(Row* to, const Row* from, unsigned count, Mask mask) {
+  for (unsigned i = 0; i < count; ++i) assign(to[i], from[i], mask);
+}
+
 void count_lane_steps(Warp& warp, Mask mask) { warp.block->steps += 2 * std::popcount(mask); }
 
 void use_lane_function(Decoder& decoder, LaneFunction function) {

@@ -1,24 +1,15 @@
 #pragma once
 
-#include <bit>
-#include <cstdint>
 #include <type_traits>
 #include <utility>
 
 #include "simulator/exec/decode/decoder.hpp"
 #include "simulator/exec/dispatch.hpp"
-#include "simulator/exec/warp.hpp"
+#include "simulator/exec/instructions/lane_values.hpp"
 
 // Two ways to make a handler from a function of one lane's values. `lanewise<f>()` compiles a
 // vector loop for a common instruction; `use_lane_function` shares one loop among the rare ones.
 namespace gpulab::sim {
-
-using U16 = std::uint16_t;
-using U32 = std::uint32_t;
-using U64 = std::uint64_t;
-using S16 = std::int16_t;
-using S32 = std::int32_t;
-using S64 = std::int64_t;
 
 constexpr U64 low_bits(U64 value, unsigned bits) {
   return bits >= 64 ? value : value & ((1ULL << bits) - 1);
@@ -34,83 +25,86 @@ constexpr U64 extend(U64 value, Type type) {
 }
 
 template <typename T>
-using BitsOf = std::conditional_t<sizeof(T) == 8, U64, U32>;
+inline constexpr bool kIsWide = sizeof(T) == 8 && !std::is_same_v<T, Halves>;
 
-template <typename T>
-constexpr T from_bits(U64 bits) {
-  if constexpr (std::is_floating_point_v<T>) {
-    return std::bit_cast<T>(static_cast<BitsOf<T>>(bits));
-  } else {
-    return static_cast<T>(bits);
-  }
+/// assign(), for one or two rows.
+void assign_rows(Row* to, const Row* from, unsigned count, Mask mask);
+
+inline void set_condition(const Instruction& in, Warp& warp, Mask holds, Mask mask) {
+  warp.set_predicate(in.destination[0], in.destination[0].negated ? ~holds : holds, mask);
 }
 
-template <typename T>
-constexpr BitsOf<T> to_bits(T value) {
-  if constexpr (std::is_floating_point_v<T>) {
-    return std::bit_cast<BitsOf<T>>(value);
-  } else {
-    return static_cast<BitsOf<T>>(value);
-  }
-}
+template <auto Function, typename Signature = std::decay_t<decltype(Function)>,
+          typename Indices = void>
+struct Lanewise;
 
-/// A source operand, read as T.
-template <typename T>
-struct Source {
-  const Row* rows;
-
-  Source(const Warp& warp, const Operand& operand) : rows(warp.rows + operand.row) {}
-  T operator[](unsigned lane) const {
-    if constexpr (sizeof(T) == 8) return from_bits<T>(rows[0][lane] | U64{rows[1][lane]} << 32);
-    return from_bits<T>(rows[0][lane]);
-  }
-};
-
-template <auto Function, typename Result, typename... Sources>
-void apply_to_rows(const Instruction& instruction, Warp& warp, Mask mask, Sources... sources) {
-  const Operand& destination = instruction.destination[0];
-  if constexpr (std::is_same_v<Result, bool>) {
-    Mask holds = 0;
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-      holds |= kLaneBits[lane] & (0 - Mask{Function(sources[lane]...)});
-    }
-    warp.set_predicate(destination, destination.negated ? ~holds : holds, mask);
-  } else {
-    Row low;
-    [[maybe_unused]] Row high;
-#pragma GCC unroll 4
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-      const auto bits = to_bits<Result>(Function(sources[lane]...));
-      low[lane] = static_cast<U32>(bits);
-      if constexpr (sizeof(Result) == 8) high[lane] = bits >> 32;
-    }
-    Row* rows = warp.rows + destination.row;
-    assign(rows[0], low, mask);
-    if constexpr (sizeof(Result) == 8) assign(rows[1], high, mask);
-  }
-}
+template <auto Function, typename Result, typename... Arguments>
+struct Lanewise<Function, Result (*)(Arguments...)>
+    : Lanewise<Function, Result (*)(Arguments...), std::index_sequence_for<Arguments...>> {};
 
 template <auto Function, typename Result, typename... Arguments, std::size_t... I>
-void bind_sources(Result (* /*signature*/)(Arguments...), std::index_sequence<I...> /*indices*/,
-                  const Instruction& instruction, Warp& warp, Mask mask) {
-  apply_to_rows<Function, Result>(instruction, warp, mask,
-                                  Source<Arguments>(warp, instruction.source[I])...);
-}
+struct Lanewise<Function, Result (*)(Arguments...), std::index_sequence<I...>> {
+  static void run(const Instruction& in, Warp& warp, Mask mask) {
+    if constexpr ((kIsWide<Result> || ... || kIsWide<Arguments>)) {
+      apply<Reordered<Result>>(in, warp, mask, Reordered<U32>(&kLaneBits),
+                               Reordered<Arguments>(warp.rows + in.source[I].row)...);
+    } else {
+      apply<Results<Result>>(in, warp, mask, kLaneBits,
+                             Source<Arguments>{warp.rows + in.source[I].row}...);
+    }
+  }
 
-template <typename Result, typename... Arguments>
-constexpr auto argument_indices(Result (* /*signature*/)(Arguments...)) {
-  return std::index_sequence_for<Arguments...>{};
-}
+  /// Few processors lack AVX2, and so their version is the one that is quickest to compile.
+  static void run_compactly(const Instruction& in, Warp& warp, Mask mask) {
+    const Row* const rows[] = {warp.rows + in.source[I].row...};
+    Results<Result> results;
+    Mask holds = 0;
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+      const Result value = Function(Source<Arguments>{rows[I]}[lane]...);
+      if constexpr (std::is_same_v<Result, bool>) {
+        holds |= kLaneBits[lane] & (0 - Mask{value});
+      } else {
+        results.set(lane, value);
+      }
+    }
+    if constexpr (std::is_same_v<Result, bool>) return set_condition(in, warp, holds, mask);
+    assign_rows(warp.rows + in.destination[0].row, results.rows, results.kRows, mask);
+  }
 
-template <auto Function>
-void run_lanewise(const Instruction& instruction, Warp& warp, Mask mask) {
-  bind_sources<Function>(Function, argument_indices(Function), instruction, warp, mask);
-}
+ private:
+  template <typename Computed, typename Bits, typename... Sources>
+  static void apply(const Instruction& in, Warp& warp, Mask mask, const Bits& lane_bits,
+                    const Sources&... sources) {
+    if constexpr (std::is_same_v<Result, bool>) {
+      Mask holds = 0;
+#pragma GCC unroll 4
+      for (unsigned i = 0; i < kWarpSize; ++i)
+        holds |= lane_bits[i] & (0 - Mask{Function(sources[i]...)});
+      set_condition(in, warp, holds, mask);
+    } else {
+      Computed computed;
+#pragma GCC unroll 8
+      for (unsigned i = 0; i < kWarpSize; ++i) computed.set(i, Function(sources[i]...));
+      write(warp.rows + in.destination[0].row, computed, mask);
+    }
+  }
+
+  static void write(Row* to, const Results<Result>& results, Mask mask) {
+    assign(to[0], results.rows[0], mask);
+    if constexpr (sizeof(Result) == 8) assign(to[1], results.rows[1], mask);
+  }
+  template <typename T>
+  static void write(Row* to, const Reordered<T>& reordered, Mask mask) {
+    Results<Result> results;
+    reordered.put_in_order(results.rows);
+    write(to, results, mask);
+  }
+};
 
 /// `Function` runs for inactive lanes too, so it must accept any values.
 template <auto Function>
 Handler lanewise() {
-  return fastest<&run_lanewise<Function>>();
+  return fastest<&Lanewise<Function>::run, &Lanewise<Function>::run_compactly>();
 }
 
 void use_lane_function(Decoder& decoder, LaneFunction function);
@@ -119,16 +113,17 @@ void use_lane_function(Decoder& decoder, LaneFunction function);
 /// handler for the same instruction counts the same.
 void count_lane_steps(Warp& warp, Mask mask);
 
-template <auto Function>
+template <Handler Run>
 void run_for_lane_function(const Instruction& instruction, Warp& warp, Mask mask) {
-  run_lanewise<Function>(instruction, warp, mask);
+  Run(instruction, warp, mask);
   count_lane_steps(warp, mask);
 }
 
 /// As lanewise(), for a common form of an instruction that has a lane function.
 template <auto Function>
 Handler in_place_of_lane_function() {
-  return fastest<&run_for_lane_function<Function>>();
+  return fastest<&run_for_lane_function<Lanewise<Function>::run>,
+                 &run_for_lane_function<Lanewise<Function>::run_compactly>>();
 }
 
 /// Takes a type that must be an integer of 16, 32 or 64 bits.

@@ -4,7 +4,6 @@
 #include "simulator/exec/addressing.hpp"
 #include "simulator/exec/instructions/opcodes.hpp"
 #include "simulator/exec/instructions/printf.hpp"
-#include "simulator/exec/scheduler.hpp"
 
 // The functions that the device's runtime provides.
 namespace gpulab::sim {
@@ -24,16 +23,23 @@ struct LibraryCall {
     return warp.block->program.calls[instruction.target];
   }
 
+  [[nodiscard]] std::uint64_t read_stack(std::uint32_t offset, unsigned size) const {
+    std::uint64_t value = 0;
+    for (unsigned i = 0; i < size; ++i)
+      value |= std::to_integer<std::uint64_t>(warp.stack_bytes()[interleaved(offset + i, lane)])
+               << 8 * i;
+    return value;
+  }
+
   [[nodiscard]] std::uint64_t argument(std::size_t index) const {
     const FrameSlot slot = site().arguments[index];
-    std::uint64_t value = 0;
-    std::memcpy(&value, frame_of(warp, lane) + slot.offset, std::min<std::size_t>(slot.size, 8));
-    return value;
+    return read_stack(warp.frame_bases[lane] + slot.offset, std::min(slot.size, 8U));
   }
 
   void give(std::uint64_t value) const {
     for (const FrameSlot& slot : site().results) {
-      std::memcpy(frame_of(warp, lane) + slot.offset, &value, std::min<std::size_t>(slot.size, 8));
+      Row* words = warp.stacks + (warp.frame_bases[lane] + slot.offset) / 4;
+      for (unsigned i = 0; 4 * i < std::min(slot.size, 8U); ++i) words[i][lane] = value >> 32 * i;
     }
   }
 
@@ -43,9 +49,8 @@ struct LibraryCall {
     std::uint64_t value = 0;
     warp.block->steps += 4;
     if (region.holds(address, size)) {
-      const std::size_t stack =
-          region.space == Space::kLocal ? lane * warp.block->program.stack_bytes : 0;
-      std::memcpy(&value, region.bytes + stack + (address - region.base), size);
+      if (region.space == Space::kLocal) return read_stack(address - region.base, size);
+      std::memcpy(&value, region.bytes + (address - region.base), size);
     } else {
       Instruction load = instruction;
       load.access = AccessKind::kRead;

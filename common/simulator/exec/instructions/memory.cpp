@@ -3,9 +3,8 @@
 #include "simulator/exec/instructions/access.hpp"
 #include "simulator/exec/instructions/lanewise.hpp"
 #include "simulator/exec/instructions/opcodes.hpp"
-#include "simulator/exec/scheduler.hpp"
 
-// Loads and stores move a `Piece` at a time: a byte, two bytes, or a word of a wider element.
+// Loads and stores move a piece at a time: a byte, two bytes, or a word of a wider element.
 namespace gpulab::sim {
 namespace {
 
@@ -20,7 +19,9 @@ U32 read_piece(const std::byte* from) {
 
 /// Whether in each eight lanes the offsets go up by `step`, as they do along a tile's row or
 /// column.
-bool has_step(const Row& offsets, U32 step) {
+bool has_step(const Access& access, U32 step) {
+  if (access.step != UINT32_MAX) return access.step == step;
+  const Row& offsets = access.offsets;
   Octet differences{};
 #pragma GCC unroll 4
   for (unsigned i = 0; i < kOctets; ++i) {
@@ -29,62 +30,91 @@ bool has_step(const Row& offsets, U32 step) {
   return !any_lane(differences);
 }
 
+using UnalignedOctet [[gnu::vector_size(32), gnu::may_alias, gnu::aligned(1)]] = U32;
+
 template <typename Piece>
-void gather(Row& row, const Access& access, unsigned position) {
-  using Unaligned [[gnu::vector_size(32), gnu::may_alias, gnu::aligned(1)]] = U32;
-  const std::byte* bytes = access.bytes + position;
-  if (access.low == access.high)
-    return assign(row, read_piece<Piece>(bytes + access.low), access.mask);
+void gather(Row& loaded, const Access& access, const std::byte* bytes) {
   const auto at = [&](unsigned lane) { return read_piece<Piece>(bytes + access.offsets[lane]); };
+  for (unsigned i = 0; i < kWarpSize; i += 8) {
+    octets(loaded)[i / 8] =
+        Octet{at(i), at(i + 1), at(i + 2), at(i + 3), at(i + 4), at(i + 5), at(i + 6), at(i + 7)};
+  }
+}
+
+void load_word(Row& row, const Access& access, const std::byte* bytes) {
+  if (access.low == access.high)
+    return assign(row, read_piece<U32>(bytes + access.low), access.mask);
   Row loaded;
-  if (sizeof(Piece) == 4 && has_step(access.offsets, 4)) {
+  if (has_step(access, 4)) {
 #pragma GCC unroll 4
     for (unsigned i = 0; i < kOctets; ++i)
-      octets(loaded)[i] = *reinterpret_cast<const Unaligned*>(bytes + access.offsets[8 * i]);
-  } else if (sizeof(Piece) == 4 && has_step(access.offsets, 0)) {
+      octets(loaded)[i] = *reinterpret_cast<const UnalignedOctet*>(bytes + access.offsets[8 * i]);
+  } else if (has_step(access, 0)) {
 #pragma GCC unroll 4
-    for (unsigned i = 0; i < kOctets; ++i) octets(loaded)[i] = Octet{} + at(8 * i);
+    for (unsigned i = 0; i < kOctets; ++i)
+      octets(loaded)[i] = Octet{} + read_piece<U32>(bytes + access.offsets[8 * i]);
   } else {
-    for (unsigned i = 0; i < kWarpSize; i += 8) {
-      octets(loaded)[i / 8] =
-          Octet{at(i), at(i + 1), at(i + 2), at(i + 3), at(i + 4), at(i + 5), at(i + 6), at(i + 7)};
-    }
+    gather<U32>(loaded, access, bytes);
   }
   assign(row, loaded, access.mask);
 }
 
-template <typename Piece>
+void load_part_of_word(Row& row, const Access& access, const std::byte* bytes) {
+  const Type type = access.instruction->type;
+  Row loaded;
+  if (type.bytes() == 1) {
+    gather<std::uint8_t>(loaded, access, bytes);
+  } else {
+    gather<U16>(loaded, access, bytes);
+  }
+  const U32 sign = type.is_signed() ? 1U << (type.bits - 1) : 0;
+  for (U32& value : loaded) value = (value ^ sign) - sign;
+  assign(row, loaded, access.mask);
+}
+
+template <void (*LoadPiece)(Row&, const Access&, const std::byte*)>
 void load_pieces(const Access& access) {
   const Instruction& in = *access.instruction;
-  const unsigned pieces = in.type.bytes() / sizeof(Piece);
+  const unsigned size = in.type.bytes();
   unsigned position = 0;
   for (const Operand& destination : in.destinations()) {
     Row* rows = access.warp->rows + destination.row;
-    for (unsigned i = 0; i < pieces; ++i, position += sizeof(Piece))
-      gather<Piece>(rows[i], access, position);
-    if (pieces == destination.rows) continue;
-    for (const unsigned lane : Lanes{access.mask}) {
+    for (unsigned i = 0; 4 * i < size; ++i)
+      LoadPiece(rows[i], access, access.bytes_at(position + 4 * i));
+    position += size;
+    if (size == 8 || destination.rows == 1) continue;
+    for (const unsigned lane : Lanes{access.mask})
       rows[1][lane] = in.type.is_signed() ? static_cast<S32>(rows[0][lane]) >> 31 : 0;
-    }
   }
 }
 
 template <typename Piece>
+void scatter(const Row& row, const Access& access, std::byte* bytes) {
+  for (const unsigned lane : Lanes{access.mask})
+    std::memcpy(bytes + access.offsets[lane], &row[lane], sizeof(Piece));
+}
+
+void store_word(const Row& row, const Access& access, std::byte* bytes) {
+  if (access.mask != kAllLanes || !has_step(access, 4)) return scatter<U32>(row, access, bytes);
+#pragma GCC unroll 4
+  for (unsigned i = 0; i < kOctets; ++i)
+    *reinterpret_cast<UnalignedOctet*>(bytes + access.offsets[8 * i]) = octets(row)[i];
+}
+
+void store_part_of_word(const Row& row, const Access& access, std::byte* bytes) {
+  if (access.instruction->type.bytes() == 1) return scatter<std::uint8_t>(row, access, bytes);
+  scatter<U16>(row, access, bytes);
+}
+
+template <void (*StorePiece)(const Row&, const Access&, std::byte*)>
 void store_pieces(const Access& access) {
   const Instruction& in = *access.instruction;
-  const unsigned pieces = in.type.bytes() / sizeof(Piece);
-  std::byte* bytes = access.bytes;
+  const unsigned size = in.type.bytes();
+  unsigned position = 0;
   for (const Operand& source : in.sources().subspan(1)) {
-    for (unsigned i = 0; i < pieces; ++i, bytes += sizeof(Piece)) {
-      const Row& row = access.warp->rows[source.row + i];
-      if (sizeof(Piece) == 4 && in.access_bytes == 4 && access.is_contiguous &&
-          access.mask == kAllLanes) {
-        std::memcpy(bytes + access.low, &row, sizeof row);
-        continue;
-      }
-      for (const unsigned lane : Lanes{access.mask})
-        std::memcpy(bytes + access.offsets[lane], &row[lane], sizeof(Piece));
-    }
+    for (unsigned i = 0; 4 * i < size; ++i)
+      StorePiece(access.warp->rows[source.row + i], access, access.bytes_at(position + 4 * i));
+    position += size;
   }
 }
 
@@ -101,48 +131,54 @@ void access_memory(const Instruction& in, Warp& warp, Mask mask) {
     clear_destinations(in, warp, refused);
 }
 
+constexpr std::uint64_t kArgumentSteps = 8;
+
 /// A parameter that is named outright was checked when it was decoded.
-template <void (*Move)(const Access&)>
 void access_parameter(const Instruction& in, Warp& warp, Mask mask) {
-  Access access;
-  access.instruction = &in;
-  access.warp = &warp;
-  access.mask = mask;
+  Access access{.instruction = &in, .warp = &warp, .mask = mask, .space = in.space};
   if (in.space == Space::kParameter) {
     access.bytes = const_cast<std::byte*>(warp.block->grid.launch.parameters.data()) + in.offset;
   } else {
-    access.bytes = warp.stacks + in.offset;
-    access.high = UINT32_MAX;
-    Row frames{};
-    assign(frames, warp.frame_bases, warp.in_call);
-    const std::uint32_t stack_bytes = warp.block->program.stack_bytes;
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) frames[lane] += lane * stack_bytes;
-    assign(access.offsets, 0);
-    assign(access.offsets, frames, mask);
-    warp.block->steps += 8;
+    access.bytes = warp.stack_bytes();
+    for (const unsigned lane : Lanes{mask})
+      access.offsets[lane] = warp.frame_bases[lane] + in.offset;
+    interleave(access);
+    warp.block->steps += kArgumentSteps;
   }
-  Move(access);
+  const bool is_narrow = in.type.bytes() < 4;
+  if (in.access == AccessKind::kRead)
+    return is_narrow ? load_pieces<load_part_of_word>(access) : load_pieces<load_word>(access);
+  is_narrow ? store_pieces<store_part_of_word>(access) : store_pieces<store_word>(access);
 }
 
-template <void (*Move)(const Access&)>
-Handler memory_handler(bool named_parameter) {
-  return named_parameter ? fastest<&access_parameter<Move>>() : fastest<&access_memory<Move>>();
+// The same, for one register that is as wide as the parameter.
+
+void load_kernel_parameter(const Instruction& in, Warp& warp, Mask mask) {
+  const std::byte* bytes = warp.block->grid.launch.parameters.data() + in.offset;
+  Row* rows = warp.rows + in.destination[0].row;
+  assign(rows[0], read_piece<U32>(bytes), mask);
+  if (in.access_bytes == 8) assign(rows[1], read_piece<U32>(bytes + 4), mask);
 }
 
-Handler choose_load(Type type, bool named) {
-  if (type.bytes() == 1) {
-    return type.is_signed() ? memory_handler<load_pieces<std::int8_t>>(named)
-                            : memory_handler<load_pieces<std::uint8_t>>(named);
+void move_argument(const Instruction& in, Warp& warp, Mask mask) {
+  const bool loads = in.access == AccessKind::kRead;
+  Row* rows = warp.rows + (loads ? in.destination[0] : in.source[1]).row;
+  while (mask != 0) {
+    const std::uint32_t base = warp.frame_bases[first_lane(mask)];
+    const Mask lanes = mask & lanes_equal(warp.frame_bases, base);
+    Row* words = warp.stacks + (base + in.offset) / 4;
+    for (unsigned i = 0; 4 * i < in.access_bytes; ++i)
+      assign(loads ? rows[i] : words[i], loads ? words[i] : rows[i], lanes);
+    mask &= ~lanes;
   }
-  if (type.bytes() != 2) return memory_handler<load_pieces<U32>>(named);
-  return type.is_signed() ? memory_handler<load_pieces<S16>>(named)
-                          : memory_handler<load_pieces<U16>>(named);
+  warp.block->steps += kArgumentSteps;
 }
 
-Handler choose_store(Type type, bool named) {
-  if (type.bytes() == 1) return memory_handler<store_pieces<std::uint8_t>>(named);
-  return type.bytes() == 2 ? memory_handler<store_pieces<U16>>(named)
-                           : memory_handler<store_pieces<U32>>(named);
+Handler parameter_handler(const Instruction& in, const Operand& data) {
+  if (in.access_bytes != in.type.bytes() || in.access_bytes != 4 * data.rows)
+    return access_parameter;
+  return in.space == Space::kParameter ? fastest<&load_kernel_parameter>()
+                                       : fastest<&move_argument>();
 }
 
 /// Binds the address, and says whether it names a parameter outright.
@@ -157,6 +193,8 @@ bool bind_address(Decoder& decoder, const ptx::Operand& address) {
       }
       out.space = is_kernels ? Space::kParameter : Space::kLocal;
       out.offset = symbol.slot.offset + address.value;
+      if (!is_kernels && out.offset % std::min<unsigned>(out.access_bytes, 4) != 0)
+        Decoder::refuse("it is misaligned in " + std::string(address.name));
       decoder.add_source(decoder.constant(0, ptx::kU64));
       return true;
     }
@@ -184,7 +222,8 @@ void decode_ld(Decoder& decoder) {
   out.flow = Flow::kLoad;
   for (const ptx::Operand& element : take_shape(decoder, decoder.next()))
     decoder.add_destination(element, out.type);
-  out.run = choose_load(out.type, bind_address(decoder, decoder.next()));
+  const bool named = bind_address(decoder, decoder.next());
+  out.run = named ? parameter_handler(out, out.destination[0]) : load_handler(out.type);
 }
 
 void decode_st(Decoder& decoder) {
@@ -195,7 +234,7 @@ void decode_st(Decoder& decoder) {
   const std::span<const ptx::Operand> data = take_shape(decoder, decoder.next());
   const bool named = bind_address(decoder, address);
   for (const ptx::Operand& element : data) decoder.add_source(element, out.type);
-  out.run = choose_store(out.type, named);
+  out.run = named ? parameter_handler(out, out.source[1]) : store_handler(out.type);
 }
 
 void decode_fence(Decoder& decoder) {
@@ -217,8 +256,15 @@ void decode_prefetch(Decoder& decoder) {
 
 }  // namespace
 
-Handler load_handler(Type type) { return choose_load(type, false); }
-Handler store_handler(Type type) { return choose_store(type, false); }
+Handler load_handler(Type type) {
+  return type.bytes() < 4 ? fastest<&access_memory<load_pieces<load_part_of_word>>>()
+                          : fastest<&access_memory<load_pieces<load_word>>>();
+}
+
+Handler store_handler(Type type) {
+  return type.bytes() < 4 ? fastest<&access_memory<store_pieces<store_part_of_word>>>()
+                          : fastest<&access_memory<store_pieces<store_word>>>();
+}
 
 Opcodes memory_opcodes() {
   return {

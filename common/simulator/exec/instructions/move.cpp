@@ -18,6 +18,11 @@ void copy_predicate(const Instruction& in, Warp& warp, Mask mask) {
 
 void pack_elements(const Instruction& in, Warp& warp, Mask mask) {
   const unsigned bits = in.source_type.bits;
+  if (bits == 32) {
+    for (unsigned half = 0; half < 2; ++half)
+      assign(warp.rows[in.destination[0].row + half], warp.rows[in.source[half].row], mask);
+    return;
+  }
   for (unsigned half = 0, element = 0; element < in.source_count; ++half) {
     Row packed{};
     for (unsigned shift = 0; shift < 32 && element < in.source_count; shift += bits) {
@@ -35,6 +40,7 @@ void unpack_elements(const Instruction& in, Warp& warp, Mask mask) {
     const unsigned position = element * in.source_type.bits;
     const Row& packed = warp.rows[in.source[0].row + position / 32];
     Row part;
+#pragma GCC unroll 4
     for (unsigned lane = 0; lane < kWarpSize; ++lane) part[lane] = packed[lane] >> position % 32;
     assign(warp.rows[in.destination[element].row], part, mask);
   }
