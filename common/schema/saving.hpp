@@ -26,7 +26,9 @@ struct CauseWords {
     kSmallBlocks,
     kRegisters,
     kSharedMemorySize,
-    kRepeatedCopies
+    kRepeatedCopies,
+    kRepeatedWork,
+    kUniformLoads
   };
   static constexpr std::array kNames{"uncoalesced access",
                                      "bank conflicts",
@@ -42,7 +44,9 @@ struct CauseWords {
                                      "small blocks",
                                      "registers",
                                      "shared memory size",
-                                     "repeated copies"};
+                                     "repeated copies",
+                                     "repeated work",
+                                     "uniform loads"};
   static constexpr const char* kWhat = "cause";
 };
 /// Something that costs time, and that a programmer can change.
@@ -54,7 +58,7 @@ struct Saving {
   double seconds = 0;
   std::string file;  ///< With `line`, where it costs most. Empty if it is the launch's as a whole.
   int line = 0;
-  /// How often each value is loaded; or how many times as many threads the model tried.
+  /// How often each value is loaded or stored; or how many times as many threads the model tried.
   double factor = 0;
 };
 

@@ -33,6 +33,7 @@ LADDERS: list[tuple[str, str, list[str]]] = [
 # The causes that undoing a planted mistake removes. One that is not listed has none of the model's.
 MISTAKES = {
     "add_stride/chunks": ["uncoalesced access"],
+    "add_stride/stride_of_one_block": ["repeated work"],
     "matmul_tiled/naive": ["repeated global loads"],
     "matmul_tiled/x_is_the_row": ["uncoalesced access", "bank conflicts"],
     "matmul_tiled/tile_transposed_unpadded": ["bank conflicts"],
@@ -54,7 +55,7 @@ MISTAKES = {
     "transpose_tiled/no_padding": ["bank conflicts"],
     "transpose_tiled/the_tile_is_not_turned": ["uncoalesced access"],
     "heat_cuda/copies_at_every_step": ["repeated copies"],
-    "blur_tiled/weights_in_global_memory": ["repeated global loads"],
+    "blur_tiled/weights_in_global_memory": ["uniform loads"],
     "spmv_kokkos/one_lane": ["uncoalesced access", "divergence"],
     "nbody_cuda/a_double_in_the_loop": ["double precision"],
     "nbody_kokkos/one_iteration_for_each_body": ["small grid"],

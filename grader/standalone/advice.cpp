@@ -72,9 +72,8 @@ std::string repeated_loads_text(const CauseEvidence& seen) {
   }
   return fmt::format(
       "A block's threads load each value from global memory about {} times. Load it once, into a "
-      "tile in {}.{}",
-      seen.factor(), tile,
-      seen.either(" A table that all threads read in step can be __constant__.", ""));
+      "tile in {}.",
+      seen.factor(), tile);
 }
 
 std::string grid_text(const CauseEvidence& seen) {
@@ -104,6 +103,16 @@ std::string cause_text(const CauseEvidence& seen) {
           "Each value in {} is loaded about {} times. Let a thread compute several outputs, so "
           "that it uses what it loaded more than once, from a register.",
           seen.either("shared memory", "team scratch"), seen.factor());
+    case Cause::kUniformLoads:
+      return "All lanes of a warp load the same element of a small table, which the kernel does "
+             "not "
+             "change. Declare the table __constant__, and fill it with cudaMemcpyToSymbol.";
+    case Cause::kRepeatedWork:
+      return fmt::format(
+          "About {} blocks store each element of the output. Give each element to one {}.",
+          seen.factor(),
+          seen.either("thread: a loop over the whole grid steps by gridDim.x * blockDim.x",
+                      "iteration, or to one team"));
     case Cause::kAtomics:
       return fmt::format(
           "It makes {} atomic operations, which wait for each other. Combine the values first, {}, "

@@ -101,6 +101,7 @@ void CacheRecorder::global_access(const Access& access) {
   const std::uint32_t stream = stream_of(access);
   StreamRoute& route = routes_[stream];
   ++route.traffic.requests;
+  route.traffic.uniform_requests += access.low == access.high ? 1 : 0;
   const Sectors sectors = count_sectors(access);
   route.traffic.bytes += sectors.touched * kSectorBytes;
   route.traffic.ideal_bytes += sectors.ideal * kSectorBytes;
@@ -143,8 +144,8 @@ void CacheRecorder::scale(double weight) {
   for (std::size_t i = 0; i < routes_.size(); ++i) {
     const StreamTraffic counted = std::exchange(routes_[i].traffic, {});
     StreamTraffic& total = workload_.streams[i].traffic;
-    for (const auto field :
-         {&T::requests, &T::bytes, &T::lane_bytes, &T::ideal_bytes, &T::replayed_bytes})
+    for (const auto field : {&T::requests, &T::uniform_requests, &T::bytes, &T::lane_bytes,
+                             &T::ideal_bytes, &T::replayed_bytes})
       total.*field += weight * counted.*field;
     for (const auto field : kReplayedFields) total.*field += weight * counted.*field;
   }

@@ -75,6 +75,7 @@ inline void move_scaled(std::vector<BankTraffic>& counted, double weight,
 /// One instruction's traffic with one allocation. The bytes are those of whole sectors or bursts.
 struct StreamTraffic {
   double requests = 0;
+  double uniform_requests = 0;  ///< Those in which all lanes have one address.
   double bytes = 0;
   double lane_bytes = 0;   ///< What the threads themselves asked for.
   double ideal_bytes = 0;  ///< If the distinct bytes of each request lay side by side.

@@ -13,14 +13,10 @@ constexpr double kFewestActiveLanes = 24;
 constexpr double kFewestRounds = 4;
 constexpr double kUsualBlockWarps = 8;
 
-double warps_in_block(const WhatIf& launch) {
-  return std::ceil(static_cast<double>(launch.block.count()) / kWarpSize);
-}
-
 /// Shares the rounds of every loop among `parts` times as many blocks.
 void split_loops(WhatIf& launch, double parts) {
   const double blocks = launch.residency.blocks;
-  const double warps = blocks * warps_in_block(launch);
+  const double warps = blocks * launch.warps_in_block();
   // What ran once for each of `owners` is now done by all the new ones too.
   const auto growth = [&](double count, double owners) {
     return std::clamp(owners * parts / count, 1.0, parts);
@@ -43,7 +39,7 @@ void merge_blocks(WhatIf& launch, double count) {
     for (auto& [start, runs] : phase.slowest_warp) runs /= count;
   }
   launch.workload.block_lives /= count;
-  launch.block = {static_cast<std::uint32_t>(count * warps_in_block(launch)) * kWarpSize};
+  launch.block = {static_cast<std::uint32_t>(count * launch.warps_in_block()) * kWarpSize};
   launch.residency.blocks = std::ceil(launch.residency.blocks / count);
 }
 
@@ -83,7 +79,7 @@ Removed add_threads(WhatIf& launch) {
       loop = &in;
   }
   if (loop == nullptr) return {};
-  const double rounds = launch.runs[loop->target] / (blocks * warps_in_block(launch));
+  const double rounds = launch.runs[loop->target] / (blocks * launch.warps_in_block());
   // The fewest parts that come within a tenth of the best.
   std::map<int, double> seconds;
   double best = launch.real.timing.seconds;
@@ -105,7 +101,7 @@ Removed raise_occupancy(WhatIf& launch) {
   Residency& residency = launch.residency;
   if (residency.blocks <= residency.at_once) return {};
   const auto fit_by_threads = [&] {
-    return std::floor(card.threads_per_multiprocessor / (warps_in_block(launch) * kWarpSize));
+    return std::floor(card.threads_per_multiprocessor / (launch.warps_in_block() * kWarpSize));
   };
   const double most = std::min<double>(fit_by_threads(), card.blocks_per_multiprocessor);
   // From Ampere on, the system takes 1 KiB of each block's.
@@ -114,7 +110,7 @@ Removed raise_occupancy(WhatIf& launch) {
   if (residency.fit >= most) {
     if (most == fit_by_threads()) return {};
     cause = Cause::kSmallBlocks;
-    merge_blocks(launch, std::ceil(kUsualBlockWarps / warps_in_block(launch)));
+    merge_blocks(launch, std::ceil(kUsualBlockWarps / launch.warps_in_block()));
   } else if ((residency.fit + 1) * shared > 1024.0 * card.shared_kib_per_multiprocessor) {
     cause = Cause::kSharedMemorySize;
   } else if (launch.real.registers == RegisterUse::kNotCounted) {

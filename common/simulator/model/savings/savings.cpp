@@ -34,7 +34,8 @@ WhatIf::WhatIf(const ModelledLaunch& launch, const Dim3& shape, const Card& usua
       block(shape),
       residency(launch.residency),
       workload(launch.workload),
-      levels(launch.levels) {
+      levels(launch.levels),
+      added(runs.size()) {
   for (const auto& [start, count] : launch.demand.runs) {
     for (const Instruction& in : basic_block_at(program, start)) runs[in.pc] = count;
   }
@@ -43,6 +44,7 @@ WhatIf::WhatIf(const ModelledLaunch& launch, const Dim3& shape, const Card& usua
 double WhatIf::seconds() const {
   std::vector<InstructionCost> costs = instruction_costs(program, card);
   for (const Instruction& in : program.code) {
+    add_cycles(costs[in.pc].cycles, added[in.pc], 1);
     if (in.flops == 0) continue;
     for (double& cycles : costs[in.pc].cycles) cycles *= arithmetic;
   }
@@ -71,9 +73,10 @@ std::vector<Saving> savings_of(const ModelledLaunch& launch, const Dim3& block, 
   // No change to a kernel makes its launch cheaper, and libraries' kernels are not ours to change.
   if (seconds < 2 * card.launch_seconds || launch.result.lines.empty()) return {};
   std::vector<Saving> savings;
-  for (const auto remove : {coalesce, remove_bank_conflicts, tile_global_loads, reuse_shared_loads,
-                            combine_atomics, use_single_precision, use_fast_math,
-                            remove_integer_divisions, fill_warps, add_threads, raise_occupancy}) {
+  for (const auto remove :
+       {coalesce, remove_bank_conflicts, use_constant_memory, tile_global_loads, reuse_shared_loads,
+        share_out_work, combine_atomics, use_single_precision, use_fast_math,
+        remove_integer_divisions, fill_warps, add_threads, raise_occupancy}) {
     WhatIf changed(launch, block, card);
     const Removed cause = remove(changed);
     if (!cause) continue;
@@ -86,7 +89,8 @@ std::vector<Saving> savings_of(const ModelledLaunch& launch, const Dim3& block, 
   }
   // A new design comes after a plain fault in the same memory, since it would inherit that fault.
   for (const auto& [fault, design] :
-       {std::pair(Cause::kUncoalescedAccess, Cause::kRepeatedGlobalLoads),
+       {std::pair(Cause::kRepeatedWork, Cause::kRepeatedGlobalLoads),
+        std::pair(Cause::kUncoalescedAccess, Cause::kRepeatedGlobalLoads),
         std::pair(Cause::kBankConflicts, Cause::kRepeatedSharedLoads)}) {
     const auto found = std::ranges::find(savings, Cause(fault), &Saving::cause);
     if (found == savings.end() || found->seconds < kLeastAdvisedSaving * seconds) continue;

@@ -63,6 +63,31 @@ TEST_F(Savings, OfMemory) {
   EXPECT_EQ(first_advice("red.global.add.f32 [%a], 0f3F800000;", {1600}).cause, Cause::kAtomics);
 }
 
+TEST_F(Savings, ASmallTableBecomesConstant) {
+  device.prelude = ".global .u32 slow[512]; .const .u32 fast[512]; .global .u32 large[4096];";
+  const auto reading = [](const std::string& space, const std::string& table) {
+    return loop("mad.wide.u32 %x1, %r9, 4, " + table + "; ld." + space + ".u32 %r1, [%x1];", 4);
+  };
+  expect_advice(Cause::kUniformLoads, reading("global", "slow"), reading("const", "fast"));
+  EXPECT_NE(first_advice(reading("global", "large"), {1600}).cause, Cause::kUniformLoads);
+}
+
+TEST_F(Savings, WorkThatSeveralBlocksRepeatIsSharedOut) {
+  const auto copying = [](const std::string& first, const std::string& stride) {
+    return "mov.u32 %r1, " + first + R"(;
+        again: mad.wide.u32 %x1, %r1, 4, %a; mad.wide.u32 %x2, %r1, 4, %b;
+        ld.global.u32 %r2, [%x1]; st.global.u32 [%x2], %r2;
+        add.u32 %r1, %r1, )" +
+           stride + "; setp.lt.u32 %p1, %r1, 4194304; @%p1 bra again;";
+  };
+  const std::string sixteen_times = "and.b32 %r3, %i, 65535;" + copying("%r3", "65536");
+  expect_advice(Cause::kRepeatedWork, sixteen_times, copying("%i", "1048576"), {4096});
+  EXPECT_NEAR(first_advice(sixteen_times, {4096}).factor, 16, 0.1);
+  const std::string few_blocks_work =
+      "setp.ge.u32 %p2, %blk, 64; @%p2 exit;" + copying("%i", "16384");
+  EXPECT_NE(first_advice(few_blocks_work, {4096}).cause, Cause::kRepeatedWork);
+}
+
 TEST_F(Savings, IdleLanesArePackedIntoWarps) {
   const std::string work = loop("fma.rn.f32 %r1, %r2, %r2, %r3;", 32) + "skip:";
   expect_advice(Cause::kDivergence, "setp.ge.u32 %p1, %lane, 16; @%p1 bra skip;" + work,

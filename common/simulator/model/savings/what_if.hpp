@@ -14,6 +14,9 @@ struct WhatIf {
   WhatIf(const ModelledLaunch& launch, const Dim3& shape, const Card& usual);
 
   [[nodiscard]] double seconds() const;
+  [[nodiscard]] double warps_in_block() const {
+    return std::ceil(static_cast<double>(block.count()) / kWarpSize);
+  }
   /// Makes the warps run each basic block, and its accesses, `times(first pc)` times as often.
   void repeat(const std::function<double(std::uint32_t)>& times);
 
@@ -26,6 +29,7 @@ struct WhatIf {
   Workload workload;
   std::vector<LevelBytes> levels;
   double arithmetic = 1;  ///< How many independent ones each floating-point instruction stands for.
+  std::vector<UnitCycles> added;  ///< By pc: the work of new instructions that run beside it.
 
   std::map<std::uint32_t, double> blame;  ///< By pc: how much of the cause each instruction has.
   double factor = 0;                      ///< As in Saving.
@@ -38,10 +42,24 @@ inline Removed if_blamed(const WhatIf& launch, Cause cause) {
   return launch.blame.empty() ? std::nullopt : Removed(cause);
 }
 
+inline bool is_plain(const Stream& stream) { return stream.reads != stream.writes; }
+
+/// A request that starts in mid-sector, or that spans two rows of a block, takes up to two more.
+inline bool is_uncoalesced(const StreamTraffic& traffic) {
+  return traffic.bytes - traffic.ideal_bytes > 2 * kSectorBytes * traffic.requests;
+}
+
+inline void drop_conflicts(BankTraffic& banks) {
+  banks.wavefronts -= std::exchange(banks.conflicts, 0);
+  banks.fused_wavefronts -= std::exchange(banks.fused_conflicts, 0);
+}
+
 Removed coalesce(WhatIf& launch);
 Removed remove_bank_conflicts(WhatIf& launch);
+Removed use_constant_memory(WhatIf& launch);
 Removed tile_global_loads(WhatIf& launch);
 Removed reuse_shared_loads(WhatIf& launch);
+Removed share_out_work(WhatIf& launch);
 Removed combine_atomics(WhatIf& launch);
 
 Removed use_single_precision(WhatIf& launch);
