@@ -73,8 +73,14 @@ TEST_F(Explain, FindsAPixelInPaddedRowsAndFollowsShuffles) {
               ContainsRegex("It was written by thread \\([0-9],[1-3]\\)"));
   write_work("pi_reduce", edited_solution("pi_reduce", "d = 16", "d = 8"));
   EXPECT_THAT(on_work({"explain", "pi_reduce"}).output,
-              AllOf(ContainsRegex("takes (a value|[0-9]+) from thread 8"),
-                    Not(HasSubstr("from thread 16"))));
+              AllOf(ContainsRegex("takes [0-9]+ from thread 8"), Not(HasSubstr("from thread 16"))));
+}
+
+TEST_F(Explain, GivesAViewItsOwnIndices) {
+  write_work("matmul_kokkos", edited_solution("matmul_kokkos", "device_c(row, col) = sum",
+                                              "device_c(row, col) = sum + (row == 2 && col == 1)"));
+  EXPECT_THAT(on_work({"explain", "matmul_kokkos", "--size", "3x2x4"}).output,
+              HasSubstr("stores c(2,1) = "));
 }
 
 TEST_F(Explain, FoldsLoopsAndStepsThroughABlockOnAPage) {
@@ -93,11 +99,18 @@ __global__ void halve(half* halves) {
   const float next = __shfl_down_sync(~0U, own, 1);
   halves[threadIdx.x] = own + next;
 }
+__global__ void turn(double* out) {
+  __shared__ double tile[4][16];
+  tile[threadIdx.x / 16][threadIdx.x % 16] = __shfl_xor_sync(~0U, threadIdx.x * 0.1, 1);
+  __syncthreads();
+  if (threadIdx.x == 33) *out = tile[3][5];
+}
 int main() {
   int* total;
   cudaMalloc(&total, 64 * sizeof(half));
   sum<<<1, 64>>>(total);
   halve<<<1, 64>>>(reinterpret_cast<half*>(total));
+  turn<<<1, 64>>>(reinterpret_cast<double*>(total));
   cudaFree(total);
 })");
   const Finished traced =
@@ -109,6 +122,9 @@ int main() {
   EXPECT_THAT(traced.output,
               AllOf(HasSubstr("sets own = 17.5"), HasSubstr("takes 18 from thread 34"),
                     HasSubstr("stores total[33] = 35.5")));
+  EXPECT_THAT(traced.output,
+              AllOf(HasSubstr("takes 3.2 from thread 32"), HasSubstr("stores tile[2][1] = 3.2"),
+                    HasSubstr("loads tile[3][5] = 5.2")));
   const Json steps =
       parse_json(read_file(folder() / "out.json")).at("traces").at(0).at("block_steps");
   EXPECT_EQ(steps.front().at("lanes").dump(), "[4294967295,4294967295]");

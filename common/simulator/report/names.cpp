@@ -15,14 +15,14 @@ constexpr std::size_t kLongestName = 60;
 
 bool in_identifier(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
 
+}  // namespace
+
 std::string demangled(const std::string& mangled) {
   if (!mangled.starts_with("_Z")) return mangled;
   const std::unique_ptr<char, decltype(&std::free)> text(
       abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr), &std::free);
   return text ? text.get() : mangled;
 }
-
-}  // namespace
 
 std::string plain_name(const std::string& mangled) {
   std::string name;

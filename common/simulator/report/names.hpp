@@ -7,6 +7,9 @@
 /// Finds the names that the student gave to things.
 namespace gpulab::sim::report {
 
+/// The whole name, with its parameters and template arguments.
+std::string demangled(const std::string& mangled);
+
 /// A mangled kernel or variable as its author would call it: `_Z3addIfEvPT_` is `add<float>`,
 /// and a function's static variable loses the function. Long template arguments are left out.
 std::string plain_name(const std::string& mangled);

@@ -11,6 +11,7 @@
 #include "simulator/checks/simulate.hpp"
 #include "simulator/report/wording.hpp"
 #include "simulator/runtime/operation.hpp"
+#include "simulator/trace/array_shape.hpp"
 
 /// A program may use CUDA through a library that has its own memory, launches and mistakes. The
 /// runtime knows such a library only through these observers.
@@ -40,6 +41,10 @@ class LaunchObserver {
   /// As report::describe, in the library's words.
   virtual Finding describe(const DeviceFinding& found, report::LaunchNotes launch,
                            report::MemoryNotes memory) = 0;
+  /// How the program indexes an array of the library's, if its elements have that size.
+  virtual std::optional<trace::ArrayShape> shape_of(const Allocation& array,
+                                                    const LaunchConfig& launch,
+                                                    std::size_t element_bytes) = 0;
 };
 
 enum class WriteSource : std::uint8_t { kHost, kDevice, kInitialization };

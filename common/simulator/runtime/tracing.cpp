@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "simulator/runtime/library_observer.hpp"
 #include "simulator/runtime/transfer_checks.hpp"
 #include "simulator/trace/births.hpp"
 #include "simulator/trace/tracer.hpp"
@@ -49,15 +50,20 @@ LaunchResult Tracing::run(const KernelLaunch& launch, LaunchOptions options) {
   Trace trace;
   Site birth;
   options.threads = 1;
+  const auto shape_of = [&](const Allocation& array, std::size_t element_bytes) {
+    const auto shape = launch.observer
+                           ? launch.observer->shape_of(array, launch.config, element_bytes)
+                           : std::nullopt;
+    return shape ? *shape : trace::ArrayShape{heap_.describe(array)};
+  };
   LaunchResult result =
       simulate(*launch.kernel, launch.config, heap_.memory, options, [&](Observers& observers) {
         trace = {};
         birth = {};
         if (traces) {
-          observers.add<trace::Tracer>(
-              *number_in(settings_.trace->block, launch.config.grid),
-              *number_in(settings_.trace->thread, launch.config.block), writers_,
-              [this](const Allocation& allocation) { return heap_.describe(allocation); }, trace);
+          observers.add<trace::Tracer>(*number_in(settings_.trace->block, launch.config.grid),
+                                       *number_in(settings_.trace->thread, launch.config.block),
+                                       writers_, shape_of, trace);
         }
         if (settings_.wrong && is_not_finite(*settings_.wrong) && birth_.note.empty())
           observers.add<trace::FirstBirth>(writers_.launches.back(), birth);

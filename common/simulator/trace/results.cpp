@@ -54,7 +54,10 @@ void LineResults::note_written(const Instruction& done, const Warp& warp, unsign
     if (done.type.is_float()) held.type = done.type;
     if (done.flow == Flow::kShuffle) held.result = nullptr;
   } else if (done.flow == Flow::kCopy) {
-    held.type.reset();
+    // Halves that were parted for a shuffle are joined again.
+    const std::optional<Half> joined =
+        done.source_count == 2 ? half_in(done.source[0]) : std::nullopt;
+    held.type = joined ? std::optional(joined->whole) : std::nullopt;
   } else {
     held.type = element_type(warp.block->program, done);
     const bool computes = done.flow == Flow::kCompute || done.flow == Flow::kSelect;
@@ -64,7 +67,14 @@ void LineResults::note_written(const Instruction& done, const Warp& warp, unsign
           Result{done.pc, warp.value(done.destination[0], lane), pending_time_});
     }
   }
-  for (const Operand& destination : done.destinations()) rows_[destination.row] = held;
+  const bool splits =
+      done.flow == Flow::kCopy && done.destination_count == 2 && done.type.bits == 64;
+  const Type whole = splits ? rows_[done.source[0].row].type.value_or(ptx::kU32) : ptx::kU32;
+  ++splits_;
+  for (const Operand& destination : done.destinations()) {
+    if (whole.bytes() == 8) held.half = {whole, &destination != done.destination.data(), splits_};
+    rows_[destination.row] = held;
+  }
 }
 
 std::vector<LineResults::Result> LineResults::step(const Instruction& next, const Warp& warp,
@@ -88,7 +98,13 @@ std::vector<LineResults::Result> LineResults::step(const Instruction& next, cons
 
 std::optional<Type> LineResults::type_in(const Operand& operand) const {
   const auto held = rows_.find(operand.row);
-  return held != rows_.end() ? held->second.type : ptx::kU32;
+  const std::optional<Type> type = held != rows_.end() ? held->second.type : ptx::kU32;
+  return type && type->bytes() <= 4 ? type : std::nullopt;
+}
+
+std::optional<LineResults::Half> LineResults::half_in(const Operand& operand) const {
+  const auto held = rows_.find(operand.row);
+  return held != rows_.end() ? held->second.half : std::nullopt;
 }
 
 std::string LineResults::describe(const KernelProgram& program, const Result& result) {

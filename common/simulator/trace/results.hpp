@@ -21,11 +21,19 @@ class LineResults {
     bool is_used = false;
   };
 
+  /// One word of a 64-bit value.
+  struct Half {
+    Type whole;
+    bool is_upper = false;
+    std::uint64_t split = 0;  ///< The same for both.
+  };
+
   /// Hears of the thread's next instruction. Returns the results that it is the first to use.
   std::vector<Result> step(const Instruction& next, const Warp& warp, unsigned lane,
                            std::uint64_t time);
   /// What a register holds. Nothing for one half of a wider value.
   [[nodiscard]] std::optional<Type> type_in(const Operand& operand) const;
+  [[nodiscard]] std::optional<Half> half_in(const Operand& operand) const;
   /// "sets sum = 0.25"; or "computes 0.25", unless its line assigns to just one variable.
   std::string describe(const KernelProgram& program, const Result& result);
 
@@ -33,6 +41,7 @@ class LineResults {
   struct Held {
     std::optional<Type> type = ptx::kU32;
     std::shared_ptr<Result> result;
+    std::optional<Half> half;
   };
 
   void note_written(const Instruction& done, const Warp& warp, unsigned lane);
@@ -40,6 +49,7 @@ class LineResults {
   std::map<std::uint32_t, Held> rows_;
   const Instruction* pending_ = nullptr;  // An observer hears of it before it has a result.
   std::uint64_t pending_time_ = 0;
+  std::uint64_t splits_ = 0;
   std::map<std::string, std::vector<std::string>> sources_;
 };
 

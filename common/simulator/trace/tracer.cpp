@@ -5,6 +5,7 @@
 #include "simulator/exec/addressing.hpp"
 #include "simulator/report/names.hpp"
 #include "simulator/trace/values.hpp"
+#include "text/bare_code.hpp"
 
 namespace gpulab::sim::trace {
 namespace {
@@ -22,13 +23,13 @@ unsigned elements_of(const Instruction& in) { return in.access_bytes / in.type.b
 
 }  // namespace
 
-Tracer::Tracer(std::uint64_t block, std::uint32_t thread, const Writers& writers, NameOf name_of,
+Tracer::Tracer(std::uint64_t block, std::uint32_t thread, const Writers& writers, ShapeOf shape_of,
                Trace& result)
     : block_(block),
       thread_(thread),
       writers_(writers),
       launch_(writers.launches.back()),
-      name_of_(std::move(name_of)),
+      shape_of_(std::move(shape_of)),
       result_(result) {
   result.title = launch_.who(block, thread);
   result.block = {launch_.block.x, launch_.block.y, launch_.block.z};
@@ -104,8 +105,10 @@ void Tracer::add_result(const KernelProgram& program, const LineResults::Result&
 }
 
 // A plain copy does not show the type, but another access to the same array may have.
-Type Tracer::type_of(const Access& access, const std::string& array) {
+Type Tracer::type_of(const Access& access, const ArrayShape& shape) {
+  const std::string& array = shape.name;
   const Type type = element_type(access.warp->block->program, *access.instruction);
+  if (shape.holds_floats) return {Type::kFloat, type.bits};
   if (type.is_float()) return float_arrays_[array] = type;
   const auto known = float_arrays_.find(array);
   const bool is_half = known != float_arrays_.end() && known->second.is_half();
@@ -130,8 +133,31 @@ void Tracer::fold() {
   steps_ = std::move(kept);
 }
 
-BlockSteps::Found Tracer::note_access(const Access& access, const std::string& array,
+const ArrayShape& Tracer::declared_shape(const Access& access, const std::string& symbol,
+                                         std::size_t bytes) {
+  const unsigned size = access.instruction->type.bytes();
+  const auto [known, is_new] = declared_shapes_.try_emplace({symbol, size});
+  if (!is_new) return known->second;
+  std::string code;
+  for (const SourceFile& file : access.warp->block->program.files)
+    code += file.student ? bare_code_in(file.path) + '\n' : "";
+  const std::string name = symbol.empty() ? "shared" : report::plain_name(symbol);
+  return known->second = {name, declared_extents(code, name, bytes / size)};
+}
+
+const ArrayShape& Tracer::allocated_shape(const Access& access) {
+  const Allocation& allocation = *access.allocation;
+  if (!allocation.name.empty())  // A module's variable.
+    return declared_shape(access, allocation.name, allocation.size);
+  const unsigned size = access.instruction->type.bytes();
+  const auto [known, is_new] = allocated_shapes_.try_emplace({allocation.id, size});
+  if (is_new) known->second = shape_of_(allocation, size);
+  return known->second;
+}
+
+BlockSteps::Found Tracer::note_access(const Access& access, const ArrayShape& shape,
                                       std::size_t first_byte, const Site& writer) {
+  const std::string& array = shape.name;
   const Instruction& in = *access.instruction;
   const Site line = line_at(access.warp->block->program, in.pc);
   if (line.line == 0) return {};
@@ -141,10 +167,10 @@ BlockSteps::Found Tracer::note_access(const Access& access, const std::string& a
 
   const unsigned lane = thread_ % kWarpSize;
   std::vector<std::string> values(elements_of(in));
-  const Type type = type_of(access, array);
+  const Type type = type_of(access, shape);
   for (unsigned i = 0; i < values.size(); ++i) values[i] = value_text(access, lane, i, type);
-  std::string text =
-      fmt::format("{}[{}]", kind, (access.offsets[lane] - first_byte) / in.type.bytes());
+  std::string text = fmt::format(
+      "{} {}", verb_of(in), shape.element((access.offsets[lane] - first_byte) / in.type.bytes()));
   if (in.access == AccessKind::kAtomic) {
     text += fmt::format(", which held {}, with {}", values[0],
                         value_text(access.warp->value(in.source[1], lane), in.type));
@@ -163,13 +189,13 @@ BlockSteps::Found Tracer::note_access(const Access& access, const std::string& a
 void Tracer::global_access(const Access& access) {
   const Allocation& allocation = *access.allocation;
   if (access.warp->block->index != block_ || allocation.library_scratch) return;
-  if (!names_.contains(allocation.id)) names_[allocation.id] = name_of_(allocation);
   const Write* write = has_thread(*access.warp, access.mask)
                            ? writers_.find(allocation, access.offsets[thread_ % kWarpSize])
                            : nullptr;
-  const std::string& name = names_[allocation.id];
+  const ArrayShape& shape = allocated_shape(access);
+  const std::string& name = shape.name;
   const BlockSteps::Found found = note_access(
-      access, name, allocation.first_valid, write != nullptr ? writers_.describe(*write) : Site{});
+      access, shape, allocation.first_valid, write != nullptr ? writers_.describe(*write) : Site{});
   if (found.step == nullptr || found.is_folded || access.warp->index != thread_ / kWarpSize) return;
 
   const Instruction& in = *access.instruction;
@@ -178,7 +204,7 @@ void Tracer::global_access(const Access& access) {
   };
   const auto [number, is_new] = global_numbers_.try_emplace(allocation.id, result_.global.size());
   if (is_new) result_.global.push_back({name, element_at(allocation.size)});
-  const Type type = type_of(access, name);
+  const Type type = type_of(access, shape);
   for (const unsigned lane : Lanes{access.mask}) {
     for (unsigned i = 0; i < elements_of(in); ++i) {
       found.step->global_cells.push_back(
@@ -198,7 +224,8 @@ void Tracer::shared_access(const Access& access) {
   const unsigned leader = first_lane(access.mask);
   const Place place =
       describe_place(in, warp, leader, generic_address(access, access.offsets[leader]));
-  const std::string name = place.name.empty() ? "shared" : report::plain_name(place.name);
+  const ArrayShape& shape = declared_shape(access, place.name, place.size);
+  const std::string& name = shape.name;
   const std::size_t first_byte = access.offsets[leader] - place.offset;
 
   Site writer;
@@ -206,14 +233,14 @@ void Tracer::shared_access(const Access& access) {
   if (write != shared_writes_.end())
     writer =
         line_at(warp.block->program, write->second.pc).noted(launch_.thread(write->second.thread));
-  const BlockSteps::Found found = note_access(access, name, first_byte, writer);
+  const BlockSteps::Found found = note_access(access, shape, first_byte, writer);
 
   const bool stores = in.access != AccessKind::kRead;
   const bool is_drawn = found.step != nullptr && (stores || !found.is_folded);
   if (!stores && !is_drawn) return;
   if (is_drawn && shared_numbers_.try_emplace(name, result_.shared.size()).second)
     result_.shared.push_back({name, static_cast<unsigned>(place.size / in.type.bytes())});
-  const Type type = type_of(access, name);
+  const Type type = type_of(access, shape);
   for (const unsigned lane : Lanes{access.mask}) {
     for (unsigned i = 0; i < elements_of(in); ++i) {
       const std::uint32_t offset = access.offsets[lane] + i * in.type.bytes();
@@ -236,7 +263,7 @@ void Tracer::shared_access(const Access& access) {
   }
 }
 
-// A 64-bit value is shuffled as two halves, which make one step with no value.
+// A 64-bit value is shuffled as two halves, which make one step.
 void Tracer::shuffle(const Instruction& instruction, Warp& warp, Mask lanes, const Row& from,
                      Mask /*undefined*/) {
   const KernelProgram& program = warp.block->program;
@@ -245,11 +272,23 @@ void Tracer::shuffle(const Instruction& instruction, Warp& warp, Mask lanes, con
     return;
   const unsigned source = from[thread_ % kWarpSize];
   const std::optional<Type> type = results_.type_in(instruction.source[1]);
-  const std::string note =
-      fmt::format("takes {} from {}", type ? value_text(warp.offered[0][source], *type) : "a value",
-                  launch_.thread(warp.thread(source)));
-  if (steps_.empty() || steps_.back().step.site.note != note)
-    add_step({line_at(program, instruction.pc).noted(note)}, "shuffle");
+  const std::optional<LineResults::Half> half = results_.half_in(instruction.source[1]);
+  const std::uint64_t bits = std::uint64_t{warp.offered[0][source]}
+                             << (half && half->is_upper ? 32 : 0);
+  const auto note = [&](const std::string& value) {
+    return fmt::format("takes {} from {}", value, launch_.thread(warp.thread(source)));
+  };
+  const bool follows_a_half = !steps_.empty() && steps_.back().step.site.note == note("a value");
+  const std::optional<ShuffledHalf> other = std::exchange(first_half_, std::nullopt);
+  if (half) first_half_ = {*half, source, bits};
+  if (follows_a_half && half && other && other->source == source &&
+      other->half.split == half->split && other->half.is_upper != half->is_upper) {
+    steps_.back().step.site.note = note(value_text(other->bits | bits, half->whole));
+  } else if (type || !follows_a_half) {
+    add_step(
+        {line_at(program, instruction.pc).noted(note(type ? value_text(bits, *type) : "a value"))},
+        "shuffle");
+  }
 }
 
 void Tracer::scale(double /*weight*/) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "simulator/checks/excuses.hpp"
+#include "simulator/runtime/kokkos/view_shape.hpp"
 #include "simulator/runtime/kokkos/wording.hpp"
 
 namespace gpulab::sim::runtime::kokkos {
@@ -107,6 +108,20 @@ Finding ViewLaunchObserver::describe(const DeviceFinding& found, report::LaunchN
        .reduces = call_ && call_->pattern == "parallel_reduce",
        .dual_view = found.place && views_.is_dual_view(found.place->allocation),
        .mirror_not_copied = found.place && is_left_in_mirror(found.place->allocation)});
+}
+
+std::optional<trace::ArrayShape> ViewLaunchObserver::shape_of(const Allocation& array,
+                                                              const LaunchConfig& launch,
+                                                              std::size_t element_bytes) {
+  const AllocationRecord* record = heap_.record_of(array.id);
+  if (record == nullptr) return std::nullopt;
+  auto shape = view_shape(*record, launch.parameters, element_bytes);
+  // A large functor goes by way of constant memory.
+  for (const auto& [address, other] : heap_.memory.allocations()) {
+    if (!shape && other->kind == MemoryKind::kConstant && !other->freed)
+      shape = view_shape(*record, {other->bytes, other->size}, element_bytes);
+  }
+  return shape;
 }
 
 }  // namespace gpulab::sim::runtime::kokkos

@@ -19,6 +19,8 @@ class ViewLaunchObserver final : public LaunchObserver {
   void after_run(LaunchResult& result) override;
   Finding describe(const DeviceFinding& found, report::LaunchNotes launch,
                    report::MemoryNotes memory) override;
+  std::optional<trace::ArrayShape> shape_of(const Allocation& array, const LaunchConfig& launch,
+                                            std::size_t element_bytes) override;
 
  private:
   [[nodiscard]] bool is_left_in_mirror(std::uint64_t id) const;
