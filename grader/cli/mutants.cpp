@@ -31,33 +31,56 @@ struct MutantScore {
   }
 };
 
-// Prints each survivor as soon as it is known, since a lab takes minutes.
-MutantScore score_mutants(const Grading& grading, const Exercise& exercise,
-                          const std::string& only) {
-  const std::string& name = exercise.work.name;
-  const auto harmless = read_harmless(grading.kit.root, exercise.work.lab);
-  std::vector<Mutant> mutants = mutants_of(normalise_text(read_file(exercise.solution)));
-  std::erase_if(mutants, [&](const Mutant& mutant) { return !contains(mutant.name, only); });
-  MutantScore score;
+struct MutantBatch {
+  const Exercise* exercise;
+  std::vector<Mutant> mutants;
+};
+
+using MutantScores = std::map<const Exercise*, MutantScore>;
+
+// Those that are listed as harmless are only counted. Each would cost a whole check.
+std::vector<MutantBatch> batches_of(const Kit& kit, const Course& course, const std::string& only,
+                                    MutantScores& scores) {
+  std::vector<MutantBatch> batches;
+  for (const Exercise* exercise : exercises_of(course)) {
+    const auto harmless = read_harmless(kit.root, exercise->work.lab);
+    std::size_t count = 0;
+    for (Mutant& mutant : mutants_of(normalise_text(read_file(exercise->solution)))) {
+      if (!contains(mutant.name, only)) continue;
+      if (harmless.contains({exercise->work.name, mutant.name})) {
+        ++scores[exercise].harmless;
+        continue;
+      }
+      if (count++ % kMutantsInAProgram == 0) batches.push_back({exercise, {}});
+      batches.back().mutants.push_back(std::move(mutant));
+    }
+  }
+  return batches;
+}
+
+// Prints each survivor as soon as it is known, since a course takes many minutes.
+void score_batches(const Grading& grading, const std::vector<MutantBatch>& batches,
+                   MutantScores& scores) {
   std::mutex guard;
-  for_each_in_parallel(mutants.size(), [&](std::size_t i) {
-    show_progress(fmt::format("[{}/{}] mutants of {}", i, mutants.size(), name));
-    const MutantOutcome outcome = try_mutant(grading, exercise, mutants[i]);
+  for_each_in_parallel(batches.size(), [&](std::size_t i) {
+    const auto& [exercise, mutants] = batches[i];
+    show_progress(fmt::format("[{}/{}] mutants of {}", i, batches.size(), exercise->work.name));
+    const std::vector<MutantOutcome> outcomes = try_mutants(grading, *exercise, mutants);
     const std::lock_guard lock(guard);
-    if (outcome != MutantOutcome::kSurvived) {
-      ++(outcome == MutantOutcome::kCaught ? score.caught : score.broken);
-    } else if (harmless.contains({name, mutants[i].name})) {
-      ++score.harmless;
-    } else {
+    MutantScore& score = scores[exercise];
+    for (std::size_t k = 0; k < mutants.size(); ++k) {
+      if (outcomes[k] != MutantOutcome::kSurvived) {
+        ++(outcomes[k] == MutantOutcome::kCaught ? score.caught : score.broken);
+        continue;
+      }
       ++score.survived;
       show_progress("");
-      fmt::print("{}:{}: survived: {}\n", format_path(exercise.solution), mutants[i].line,
-                 printable(mutants[i].name));
-      std::fflush(stdout);
+      fmt::print("{}:{}: survived: {}\n", format_path(exercise->solution), mutants[k].line,
+                 printable(mutants[k].name));
     }
+    std::fflush(stdout);
   });
   show_progress("");
-  return score;
 }
 
 int run_mutants(MutantsOptions options) {
@@ -66,16 +89,13 @@ int run_mutants(MutantsOptions options) {
   const Course course = selected_course(kit, options.selection);
   const Grading grading =
       prepare_grading(kit, course, {.device = DeviceChoice::kSim}, seed_of(options.selection));
-  for (const ExerciseResult& result : check_exercises(grading, course)) {
-    if (result.points < result.max_points)
-      throw KitError(fmt::format(
-          "{0}'s solution must pass first; see ./gpulab check {0} --solutions", result.name));
-  }
+  MutantScores scores;
+  score_batches(grading, batches_of(kit, course, options.only, scores), scores);
 
   Table table{.header = {"exercise", "do not compile", "caught", "harmless", "survived"}};
   MutantScore all;
   for (const Exercise* exercise : exercises_of(course)) {
-    const MutantScore score = score_mutants(grading, *exercise, options.only);
+    const MutantScore score = scores[exercise];
     table.rows.push_back(score.cells(exercise->work.name));
     all = {all.broken + score.broken, all.caught + score.caught, all.harmless + score.harmless,
            all.survived + score.survived};

@@ -12,6 +12,7 @@
 #include "simulator/checks/simulate.hpp"
 #include "simulator/report/names.hpp"
 #include "simulator/runtime/migration.hpp"
+#include "simulator/runtime/unfinished.hpp"
 
 namespace gpulab::sim::runtime {
 namespace {
@@ -287,6 +288,7 @@ OperationResult run(Runtime& runtime, const KernelLaunch& launch, const Operatio
   simulating = true;
   model::PredictedLaunch simulated = simulate_launch(runtime, launch, operation.device, options);
   LaunchResult& result = simulated.result;
+  if (runtime.settings.fills_unfinished) fill_if_unfinished(runtime.heap.memory, result);
   simulating = false;
   std::fputs(runtime.progress.end().c_str(), stderr);
   if (launch.observer) launch.observer->after_run(result);

@@ -5,6 +5,8 @@
 #include <cstring>
 #include <utility>
 
+#include "schema/black_and_white.hpp"
+
 namespace gpulab::sim::runtime {
 namespace {
 
@@ -15,7 +17,8 @@ void choose_words(const Allocation& allocation, const AccessedRange& range, Word
   for (std::size_t at = range.begin / kSize * kSize; at + kSize <= range.end; at += kSize) {
     Value value{};
     std::memcpy(&value, allocation.bytes + at, kSize);
-    if (const std::uint32_t word = word_of(value); DataFlow::is_chosen(word)) chosen.insert(word);
+    const std::uint32_t word = word_of(value);
+    if (DataFlow::is_chosen(word) || is_black_and_white(word)) chosen.insert(word);
   }
 }
 
@@ -45,7 +48,8 @@ void ResultFlow::note_launch(const LaunchResult& launch) {
     holders_.insert(allocation->id);
     if (allocation->host_visible() && allocation->kind != MemoryKind::kManaged)
       note_arrival(std::min(used.written.bytes, used.written.end - used.written.begin));
-    if (!flow) continue;
+    // A small array is no traced answer, but may share a value with it: a scan's grand total.
+    if (!flow || allocation->size < 4096) continue;
     choose_words<std::uint32_t>(*allocation, used.written, std::identity(), flow->stored_words);
     choose_words<double>(*allocation, used.written, rounded_to_float, flow->stored_words);
   }

@@ -104,6 +104,7 @@ Settings read_settings() {
   settings.progress = number_setting("GPULAB_SIM_PROGRESS", 0, 0, 1) == 1;
   settings.quiet = number_setting("GPULAB_SIM_QUIET", 0, 0, 1) == 1;
   settings.follows_results = number_setting("GPULAB_SIM_DATA_FLOW", 0, 0, 1) == 1;
+  settings.fills_unfinished = number_setting("GPULAB_SIM_FILL_UNFINISHED", 0, 0, 1) == 1;
   settings.seal_key = take_seal_key();
   settings.clock_mhz = number_setting("GPULAB_SIM_CLOCK_MHZ", 0, 0, 10'000);
   const std::uint64_t host_mib = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) >> 20;

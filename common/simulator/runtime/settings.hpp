@@ -39,6 +39,8 @@ struct Settings {
   bool follows_results = false;  ///< Report the DataFlow. Managed memory needs `predict` too.
   std::string seal_key;          ///< If not empty, the report is sealed with it.
   unsigned clock_mhz = 0;        ///< If not 0, predictions are for this clock.
+  /// See fill_if_unfinished().
+  bool fills_unfinished = false;
   std::size_t memory_bytes =
       0;  ///< Of the host's, for all that the program allocates through CUDA.
   std::optional<TraceRequest> trace;

@@ -21,6 +21,10 @@ namespace gpulab::cases {
 /// such arrays still fit a small machine.
 constexpr int kMostElements = 17'100'000;
 
+/// In a case that is given as a function, random numbers repeat after so many. The prime factor
+/// keeps an index that wraps at a power of two from finding the right value.
+constexpr std::size_t kPeriod = std::size_t{13} << 16;
+
 /// One element of an output that has `count` of them.
 struct Element {
   std::string output;
@@ -46,9 +50,12 @@ struct Work {
   double bytes_written = 0;
   double flops = 0;
   double instructions = 0;  ///< Summed over the threads.
-  double answer_bytes = 0;  ///< For copes_with(): a CUDA answer that is copied back needs as many.
+  double answer_bytes = 0;  ///< For copes_with(): the answer is a total that needs so many bytes.
   /// The handout lets the host do a part, so stays_on_the_device() is not asked of this case.
   bool allows_host_step = false;
+  /// For stays_on_the_device(): a kernel must have stored the answer's last four bytes too. Choose
+  /// the input so that is_traced() holds for them.
+  bool traces_last_word = false;
 };
 
 /// One call, and how to judge its answer.
@@ -144,13 +151,22 @@ testing::AssertionResult solves_in_parallel(const Case& test);
 /// and no large results may visit the host between launches.
 testing::AssertionResult stays_on_the_device(const Case& test);
 
+/// Whether the simulator notes it when a kernel stores this word. It does for one in 256.
+bool is_traced(std::uint32_t word);
+
 /// For an input too large to compute. The simulator runs a few blocks of each launch: the launches
 /// must be legal, stay in bounds, and come to the case's work. Elsewhere it does nothing.
 testing::AssertionResult copes_with(const Case& test);
 
 /// As copes_with(), and what the sampled blocks wrote must be right, and reach the output's end.
-/// The case's judge must go by compare_cells().
+/// The case's judge must go by compare_cells(). If a sample cannot be judged, all blocks run.
 testing::AssertionResult solves_sample(Case test);
+
+/// The same three, for a case that takes much memory. It waits until no other such case of the
+/// exercise runs, and no compiler. Its random inputs repeat, so that one period of each is enough.
+testing::AssertionResult solves_large(const std::function<Case()>& make);
+testing::AssertionResult copes_with(const std::function<Case()>& make);
+testing::AssertionResult solves_sample(const std::function<Case()>& make);
 
 /// For `TEST(Size, X)`: as solves(), at the size that `--size` gave. That has a number from 1 to
 /// `longest` for each of `names`, or one for them all.

@@ -68,13 +68,23 @@ Judgement compare_cells(const Grid& grid, const CellFunction& cell_at) {
   return std::nullopt;
 }
 
+/// Whether there are more than kPeriod elements, and they repeat the first kPeriod.
+template <class T>
+bool is_periodic(std::span<const T> elements) {
+  return elements.size() > kPeriod && std::memcmp(elements.data(), &elements[kPeriod],
+                                                  elements.subspan(kPeriod).size_bytes()) == 0;
+}
+
 /// A judge that wants the output `name` to equal `expected` exactly.
 template <class T>
 std::function<Judgement(const Reply&)> equals(const std::string& name, std::vector<T> expected) {
-  return [name, expected = std::move(expected)](const Reply& reply) {
+  const std::size_t count = expected.size();
+  if (is_periodic<T>(expected)) expected = std::vector<T>(&expected[0], &expected[kPeriod]);
+  return [name, count, expected = std::move(expected)](const Reply& reply) {
     const auto actual = reply.array<T>(name);
-    return compare_cells<T>({name, 1, expected.size()}, [&](std::size_t /*row*/, std::size_t i) {
-      return Cell{static_cast<double>(actual[i]), static_cast<double>(expected[i])};
+    return compare_cells<T>({name, 1, count}, [&](std::size_t /*row*/, std::size_t i) {
+      return Cell{static_cast<double>(actual[i]),
+                  static_cast<double>(expected[i < expected.size() ? i : i % kPeriod])};
     });
   };
 }

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #include "base/text.hpp"
@@ -64,6 +65,43 @@ void keep_first_output(const Case& test, const Execution& execution) {
     kept += fmt::format("and {} more lines.\n", lines.size() - kMostLines);
 }
 
+double bytes_of(const Call& call) {
+  std::size_t bytes = 0;
+  for (const auto& [name, input] : call.inputs) bytes += call.input_bytes(name);
+  for (const auto& [name, size] : call.output_bytes) bytes += size;
+  return static_cast<double>(bytes);
+}
+
+// No sample reaches a large total. So the simulator ends each long launch early, and leaves large
+// numbers in the device's memory. Whatever adds them up and returns them must be wide enough.
+Judgement judge_total(const Case& test) {
+  Subject where = subject();
+  where.environment["GPULAB_SIM_STEP_BUDGET"] = "200000";
+  where.environment["GPULAB_SIM_FILL_UNFINISHED"] = "1";
+  const Execution execution = execute(where, test.call, Purpose::kSample);
+  if (!execution.verdict.passed() || !execution.is_incomplete) return std::nullopt;
+  // Managed memory comes back with no copy.
+  const double copied_back = count_of(execution.counters, Counter::kBytesToHost);
+  if (copied_back > 0 && copied_back < test.work.answer_bytes) {
+    return Mistake{
+        fmt::format("It copies {:.0f} bytes back, and this answer does not fit in them. Keep the "
+                    "total in a wider type.",
+                    copied_back)};
+  }
+  for (const auto& [name, bytes] : execution.reply.outputs) {
+    if (bytes.size() != sizeof(std::int64_t)) continue;
+    const auto total = static_cast<double>(execution.reply.value<std::int64_t>(name));
+    const double bits = 8 * (test.work.answer_bytes - 1);
+    if (total == 0 || std::abs(total) >= std::exp2(bits)) continue;
+    return Mistake{
+        fmt::format("This answer needs more than {0:.0f} bits, and `{1}` passes through a type of "
+                    "{0:.0f} bits or fewer.\nKeep each sum of partial results in a wider type, on "
+                    "the device and on the host.",
+                    bits, name)};
+  }
+  return std::nullopt;
+}
+
 const Verdict* earlier_timeout() {
   for (const auto& [name, verdict] : session().report.groups) {
     if (verdict.status == Status::kTimeout) return &verdict;
@@ -77,11 +115,14 @@ Reply with_fresh_memory_poisoned(Reply reply) {
   constexpr auto kSimulatorsFill = static_cast<std::uint32_t>(sim::kFreshPattern);
   constexpr std::size_t kWord = sizeof kSimulatorsFill;
   for (auto& [name, bytes] : reply.outputs) {
-    for (std::size_t at = 0; at < bytes.size(); at += kWord) {
-      const std::size_t count = std::min(kWord, bytes.size() - at);
+    const auto poison_if_fresh = [&bytes = bytes, kSimulatorsFill](std::size_t at,
+                                                                   std::size_t count) {
       if (std::memcmp(&bytes[at], &kSimulatorsFill, count) == 0)
         std::memset(&bytes[at], driver::kPoison, count);
-    }
+    };
+    const std::size_t in_words = bytes.size() / kWord * kWord;
+    for (std::size_t at = 0; at < in_words; at += kWord) poison_if_fresh(at, kWord);
+    if (in_words < bytes.size()) poison_if_fresh(in_words, bytes.size() - in_words);
   }
   return reply;
 }
@@ -156,6 +197,9 @@ testing::AssertionResult solves(const Case& test, const Subject& where) {
 testing::AssertionResult solves_large(Case test) {
   Subject where = subject();
   if (!where.watches_large_cases) where.watcher.clear();
+  // The simulator's threads need records of over twice the size of all that a launch writes.
+  if (bytes_of(test.call) > 2.0 * kMostElements * sizeof(float) + kMiB)
+    where.environment["GPULAB_SIM_THREADS"] = "1";
   if (job().replays || earlier_timeout() != nullptr)
     return record(judged_unless_hung(test, where, Purpose::kCompute).verdict);
   Execution execution = execute_once(where, test.call, Purpose::kCompute);
@@ -181,29 +225,22 @@ testing::AssertionResult solves_at_size(
   return product <= kMostChecked ? solves(case_of(size)) : solves_large(case_of(size));
 }
 
-testing::AssertionResult copes_with(const Case& test) {
-  if (subject().device != Device::kSim) return testing::AssertionSuccess();
+Execution judged_on_a_sample(const Case& test) {
   // A block that stops too soon shows within this many steps. One that goes on is left in peace.
   Subject where = subject();
-  where.environment["GPULAB_SIM_STEP_BUDGET"] = "40000000";
+  where.environment["GPULAB_SIM_STEP_BUDGET"] = std::to_string(kStepsOfASampledBlock);
   Execution execution = judged_unless_hung(test, where, Purpose::kSample);
-  if (execution.verdict.symptom == FindingKind::kHang) return testing::AssertionSuccess();
   Verdict& verdict = execution.verdict;
-  const bool has_error = std::any_of(verdict.findings.begin(), verdict.findings.end(),
-                                     std::mem_fn(&Finding::is_error));
-  if (!execution.is_incomplete || has_error) return record(verdict);
+  const bool has_error = std::ranges::any_of(verdict.findings, &Finding::is_error);
   // Sound code may stumble over output that was never computed, which says nothing of it.
-  if (!verdict.passed() && verdict.status != Status::kKitError) return testing::AssertionSuccess();
-  if (!verdict.passed()) return record(verdict);
-
-  // Managed memory comes back with no copy.
-  const double copied_back = count_of(execution.counters, Counter::kBytesToHost);
-  if (where.model == Model::kCuda && copied_back > 0 && copied_back < test.work.answer_bytes) {
-    fail(verdict, {fmt::format("It copies {:.0f} bytes back, and this answer does not fit in them. "
-                               "Keep the total in a wider type.",
-                               copied_back)});
-    return record(verdict);
+  const bool has_stumbled = execution.is_incomplete && !has_error && !verdict.passed() &&
+                            verdict.status != Status::kKitError;
+  if (verdict.symptom == FindingKind::kHang || has_stumbled) {
+    verdict = {.input = test.input, .device = verdict.device};
+    execution.is_incomplete = true;
+    return execution;
   }
+  if (!execution.is_incomplete || !verdict.passed()) return execution;
 
   constexpr double kLeastShare = 0.75;  // Leaves room for the error of scaling a sample.
   for (const auto& [what, done, needed] : efforts_of(test.work, execution)) {
@@ -217,11 +254,20 @@ testing::AssertionResult copes_with(const Case& test) {
           Symptom(Symptom::kUnfinished).text(),
           {},
           costliest_line(execution.launches)});
-    return record(verdict);
+    return execution;
   }
   if (test.judge_sample && execution.ends_on_its_sample) {
     if (const Judgement mistake = test.judge_sample(execution.reply, execution.launches.back()))
       fail(verdict, *mistake);
+  }
+  return execution;
+}
+
+testing::AssertionResult copes_with(const Case& test) {
+  if (subject().device != Device::kSim) return testing::AssertionSuccess();
+  Verdict verdict = judged_on_a_sample(test).verdict;
+  if (verdict.passed() && subject().model == Model::kCuda && test.work.answer_bytes > 0) {
+    if (const Judgement mistake = judge_total(test)) fail(verdict, *mistake);
   }
   return record(verdict);
 }

@@ -102,7 +102,8 @@ Execution judged_for_efficiency(const Case& test, Purpose purpose) {
   Execution execution = judged_unless_hung(test, subject(), purpose);
   if (!execution.verdict.passed() || !subject().is_simulated() || test.work.allows_host_step)
     return execution;
-  if (const Judgement mistake = judge_origin(execution)) fail(execution.verdict, *mistake);
+  if (const Judgement mistake = judge_origin(test.work, execution))
+    fail(execution.verdict, *mistake);
   return execution;
 }
 
@@ -159,7 +160,7 @@ testing::AssertionResult solves_in_parallel(const Case& test) {
   if (execution.verdict.passed()) {
     Judgement mistake = judge_parallelism(execution);
     if (!mistake) mistake = judge_lanes(test.work, execution);
-    if (!mistake && !test.work.allows_host_step) mistake = judge_data_flow(execution);
+    if (!mistake && !test.work.allows_host_step) mistake = judge_data_flow(test.work, execution);
     if (mistake) fail(execution.verdict, *mistake);
   }
   return record(execution.verdict);

@@ -7,12 +7,17 @@
 namespace gpulab::cases {
 namespace {
 
-Case made_with(Draw draw, const std::function<Case()>& make) {
-  struct Restore {
-    ~Restore() { session().draw = {}; }
-  } const restore;
-  session().draw = draw;
-  return make();
+template <class T, class Generator>
+std::vector<T> drawn(std::size_t count, Generator next) {
+  std::vector<T> numbers;
+  numbers.reserve(count);
+  numbers.resize(session().draw.is_periodic ? std::min(count, kPeriod) : count);
+  std::ranges::generate(numbers, next);
+  for (std::size_t at = numbers.size(); at < count; at += kPeriod) {
+    numbers.resize(std::min(at + kPeriod, count));
+    std::copy_n(numbers.begin(), numbers.size() - at, &numbers[at]);
+  }
+  return numbers;
 }
 
 // The kinds that mean the same for every type. Zeros come in runs, so that some fill a short row.
@@ -57,6 +62,14 @@ testing::AssertionResult solves_after(std::vector<Case> calls, const Case& last)
 
 }  // namespace
 
+Case made_with(Draw draw, const std::function<Case()>& make) {
+  struct Restore {
+    ~Restore() { session().draw = {}; }
+  } const restore;
+  session().draw = draw;
+  return make();
+}
+
 std::mt19937_64 random_for(const std::string& name) {
   std::vector<std::uint32_t> words(name.begin(), name.end());
   words.push_back(job().seed);
@@ -75,9 +88,8 @@ double float_scale() {
 // The standard's distributions differ between libraries, and a seed must reproduce a grade.
 std::vector<float> random_floats(std::mt19937_64& random, std::size_t count) {
   const auto unit = static_cast<float>(0x1p-31 * float_scale());
-  std::vector<float> numbers(count);
-  for (float& number : numbers)
-    number = static_cast<float>(static_cast<std::int64_t>(random()) >> 32) * unit;
+  std::vector<float> numbers = drawn<float>(
+      count, [&] { return static_cast<float>(static_cast<std::int64_t>(random()) >> 32) * unit; });
   if (session().draw.values == Values::kNegative) {
     for (float& number : numbers) number = -std::abs(number);
   }
@@ -88,14 +100,14 @@ std::vector<float> random_floats(std::mt19937_64& random, std::size_t count) {
 std::vector<unsigned> random_integers(std::mt19937_64& random, std::size_t count,
                                       std::uint64_t limit) {
   const Values values = session().draw.values;
-  std::vector<unsigned> numbers(count);
-  for (unsigned& number : numbers) {
-    number = random() % limit;
+  std::vector<unsigned> numbers = drawn<unsigned>(count, [&] {
+    unsigned number = random() % limit;
     if (values == Values::kEven) number &= ~1U;
     if (values == Values::kOdd && (number | 1U) < limit) number |= 1U;
     if (values == Values::kTiny) number %= 4;
     if (values == Values::kHuge) number = limit - 1 - number % 4;
-  }
+    return number;
+  });
   make_zero_or_equal(random, numbers);
   return numbers;
 }

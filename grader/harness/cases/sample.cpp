@@ -15,15 +15,16 @@ Reply with_left_out_poisoned(const Reply& sample, const Call& call) {
   constexpr std::array<std::byte, kWord> kZero{};
   Reply reply = with_fresh_memory_poisoned(sample);
   for (auto& [name, output] : reply.outputs) {
-    std::vector<const Bytes*> alike;
+    const auto poison_where_equal = [&output = output](std::span<const std::byte> period) {
+      for (std::size_t at = 0, from = 0; at + kWord <= output.size(); at += kWord, from += kWord) {
+        if (from == period.size()) from = 0;
+        if (std::memcmp(&output[at], &period[from], kWord) == 0)
+          std::memset(&output[at], driver::kPoison, kWord);
+      }
+    };
+    poison_where_equal(kZero);
     for (const auto& [input_name, input] : call.inputs) {
-      if (input.size() == output.size()) alike.push_back(&input);
-    }
-    for (std::size_t at = 0; at + kWord <= output.size(); at += kWord) {
-      bool is_left_out = std::memcmp(&output[at], kZero.data(), kWord) == 0;
-      for (const Bytes* input : alike)
-        is_left_out |= std::memcmp(&output[at], &(*input)[at], kWord) == 0;
-      if (is_left_out) std::memset(&output[at], driver::kPoison, kWord);
+      if (call.input_bytes(input_name) == output.size()) poison_where_equal(input);
     }
   }
   return reply;
@@ -54,15 +55,20 @@ Judgement compare_sampled_cells(const Grid& grid, const CellAt& cell_at, double 
 }
 
 testing::AssertionResult solves_sample(Case test) {
-  test.judge_sample = [&test](const Reply& reply, const Launch& launch) -> Judgement {
+  if (subject().device != Device::kSim) return testing::AssertionSuccess();
+  bool was_judged = false;
+  test.judge_sample = [&](const Reply& reply, const Launch& launch) -> Judgement {
     // An element that several blocks add to has only some of its terms.
     if (count_of(launch.counters, Counter::kGlobalAtomics) > 0) return std::nullopt;
-    session().judges_a_sample = true;
+    was_judged = session().judges_a_sample = true;
     Judgement mistake = test.judge(with_left_out_poisoned(reply, test.call));
     session().judges_a_sample = false;
     return mistake;
   };
-  return copes_with(test);
+  if (const Execution sample = judged_on_a_sample(test);
+      was_judged || !sample.is_incomplete || !sample.verdict.passed())
+    return record(sample.verdict);
+  return solves_large(std::move(test));
 }
 
 }  // namespace gpulab::cases

@@ -7,11 +7,15 @@
 
 namespace gpulab::cases {
 
+/// In copes_with(), a block that takes more is not waited for.
+constexpr int kStepsOfASampledBlock = 40'000'000;
+
 /// What the generators draw at the moment.
 struct Draw {
   Values values = Values::kOrdinary;
   float scale = 1;
   bool is_other_data = false;
+  bool is_periodic = false;
 };
 
 struct Session {
@@ -27,6 +31,9 @@ struct Session {
 
 Session& session();
 
+/// The case that `make` gives while the generators draw in that way.
+Case made_with(Draw draw, const std::function<Case()>& make);
+
 /// Runs a case, and gives the execution the verdict that its answer and its kernels' work deserve.
 /// The answer of an incomplete run is not judged.
 Execution judged(const Case& test, const Subject& where, Purpose purpose);
@@ -36,10 +43,10 @@ Execution with_verdict(const Case& test, const Subject& where, Purpose purpose,
                        Execution execution);
 
 /// Whether kernels stored the answer's values, so that their counters say how it was computed.
-Judgement judge_origin(const Execution& execution);
+Judgement judge_origin(const Work& least, const Execution& execution);
 
 /// As judge_origin(), and no large results may visit the host. It needs Purpose::kFollow.
-Judgement judge_data_flow(const Execution& execution);
+Judgement judge_data_flow(const Work& least, const Execution& execution);
 
 /// Device memory that nobody wrote comes back holding the simulator's fill. As poison, it is
 /// described as never set, and not as the NaN that it happens to spell.
@@ -56,6 +63,10 @@ void observe(const Case& test, Subject where, const Execution& passed);
 
 /// Whether a later case would be no better to ask about.
 bool has_observed_enough();
+
+/// As judged_unless_hung(), on a few blocks of each launch. The execution is still incomplete if it
+/// has passed with its answer unseen.
+Execution judged_on_a_sample(const Case& test);
 
 /// Makes a verdict a failure.
 void fail(Verdict& verdict, const Mistake& mistake);

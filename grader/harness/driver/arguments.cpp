@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "driver/transfer.hpp"
@@ -26,6 +27,22 @@ std::byte* map_between_guards(std::size_t bytes) {
   return start + span - bytes;
 }
 
+// Each period is another mapping of the first one's pages, so the array takes hardly any memory.
+void read_repeating(const Arguments::Array& array, std::byte* first_page) {
+  const std::size_t period = array.header.sent_bytes, span = whole_pages(array.header.bytes);
+  if (mmap(first_page, period, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_FIXED, -1,
+           0) == MAP_FAILED)
+    throw std::bad_alloc();
+  const std::size_t before = array.data - first_page;
+  read_exactly(kRequestFile, array.data, period - before);
+  read_exactly(kRequestFile, first_page, before);
+  for (std::size_t at = period; at < span; at += period) {
+    const std::size_t size = std::min(period, span - at);
+    if (mremap(first_page, 0, size, MREMAP_MAYMOVE | MREMAP_FIXED, first_page + at) == MAP_FAILED)
+      std::memcpy(first_page + at, first_page, size);
+  }
+}
+
 }  // namespace
 
 Arguments::Arguments() {
@@ -39,7 +56,11 @@ Arguments::Arguments() {
     // Fewer page faults for a large case. A timed run keeps the pages that any program would get.
     if (request_.timing_seconds == 0) madvise(first_page, whole_pages(bytes), MADV_HUGEPAGE);
     if (array.header.is_output) continue;
-    read_exactly(kRequestFile, array.data, bytes);
+    if (array.header.sent_bytes < bytes) {
+      read_repeating(array, first_page);
+    } else {
+      read_exactly(kRequestFile, array.data, bytes);
+    }
     mprotect(first_page, whole_pages(bytes), PROT_READ);
   }
   // The file is in memory too, and a large case would hold its inputs twice.

@@ -34,6 +34,7 @@ struct ArgumentHeader {
   Name name;
   std::uint64_t bytes;
   bool is_output;
+  std::uint64_t sent_bytes;  ///< If an input has more, it repeats these, which are whole pages.
 };
 
 /// One entry a repetition.

@@ -18,6 +18,12 @@ struct Call {
   std::map<std::string, Bytes> inputs;
   std::map<std::string, std::size_t> output_bytes;
   std::vector<Call> earlier;  ///< Made first, in the same process. Their outputs are dropped.
+  /// The whole size of each input that repeats itself, and of which `inputs` has only one period.
+  std::map<std::string, std::size_t> repeated_bytes;
+
+  std::size_t input_bytes(const std::string& name) const {
+    return repeated_bytes.contains(name) ? repeated_bytes.at(name) : inputs.at(name).size();
+  }
 
   template <class T>
   Call& input(const std::string& name, const std::vector<T>& elements) {

@@ -38,9 +38,9 @@ void write_call(int file, const Call& call, bool is_timed, bool is_last) {
   std::vector<driver::ArgumentHeader> headers;
   headers.reserve(call.inputs.size() + call.output_bytes.size());
   for (const auto& [name, bytes] : call.inputs)
-    headers.push_back({fixed_name(name), bytes.size(), false});
+    headers.push_back({fixed_name(name), call.input_bytes(name), false, bytes.size()});
   for (const auto& [name, size] : call.output_bytes)
-    headers.push_back({fixed_name(name), size, true});
+    headers.push_back({fixed_name(name), size, true, 0});
   driver::write_exactly(file, &request, sizeof request);
   driver::write_exactly(file, headers.data(), headers.size() * sizeof(driver::ArgumentHeader));
   for (const auto& [name, bytes] : call.inputs)

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "instructor/mutants/versions.hpp"
+
 namespace gpulab {
 namespace {
 
@@ -28,6 +30,16 @@ TEST(Mutants, HaveNamesOfTheirOwnAndKeepTheirLines) {
   EXPECT_THAT(mutant_names(source), testing::ElementsAre("// sync();", "// sync(); (2)"));
   EXPECT_EQ(mutants_of(source).at(1).source, "#include <a>\n  sync();\n  float x;\n// sync();\n");
   EXPECT_EQ(mutants_of(source).at(1).line, 4);
+}
+
+TEST(Mutants, ShareAProgramThatPassesOnOnlyTheContractsCalls) {
+  const std::string source = source_of_versions(
+      "#include <a>\nint helper(int n) {\n}\nint* sum(const Pair<int>& in,\n         int n) {\n}\n",
+      "// helper(n);\nint* sum(const Pair<int>& in, int n);\n", {"first.cu", "second.cu"});
+  EXPECT_THAT(source, testing::HasSubstr("namespace version_1 {\n#include \"second.cu\"\n}"));
+  EXPECT_THAT(source, testing::HasSubstr("case 1: return version_1::own_sum(in,n);"));
+  EXPECT_THAT(source, testing::Not(testing::HasSubstr("helper")));
+  EXPECT_LT(source.find("#include <a>"), source.find("namespace"));
 }
 
 }  // namespace

@@ -9,7 +9,12 @@ namespace gpulab {
 
 enum class MutantOutcome { kDoesNotCompile, kCaught, kSurvived };
 
-/// A mutant is caught once it would lose a point. Throws KitError if the kit fails on it.
-MutantOutcome try_mutant(Grading grading, Exercise exercise, const Mutant& mutant);
+/// So many mutants share a program, which a compiler builds well within its limits.
+constexpr std::size_t kMutantsInAProgram = 48;
+
+/// A mutant is caught once it would lose a point. Throws KitError if the kit fails on one, or if
+/// the solution itself would lose a point.
+std::vector<MutantOutcome> try_mutants(Grading grading, const Exercise& exercise,
+                                       const std::vector<Mutant>& mutants);
 
 }  // namespace gpulab

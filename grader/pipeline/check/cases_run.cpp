@@ -10,6 +10,7 @@
 #include "base/parallel.hpp"
 #include "pipeline/compile/diagnostics.hpp"
 #include "pipeline/compile/trial.hpp"
+#include "run/memory_turn.hpp"
 
 namespace gpulab {
 namespace {
@@ -69,6 +70,13 @@ std::unique_lock<std::mutex> turn_on(const Backend& backend) {
   return std::unique_lock(gpu);
 }
 
+// nvcc takes over 400 MiB for a Kokkos file, and another back end may be running its cases by then.
+Built build_in_turn(const Kit& kit, const Target& target, const Implementation& work) {
+  std::optional<MemoryTurn> turn;
+  if (work.model == Model::kKokkos) turn.emplace(work.source, MemoryTurn::kCompile);
+  return build_driver(kit, target, work);
+}
+
 /// Groups that one process runs.
 struct Batch {
   const Backend* backend;
@@ -125,7 +133,7 @@ BackendResult run_groups(const Grading& grading, const Exercise& exercise, const
                          Job job, const std::vector<std::string>& groups) {
   BackendResult outcome{.device = backend.subject.shown_device()};
   try {
-    const Built built = build_driver(grading.kit, backend.target, exercise.work);
+    const Built built = build_in_turn(grading.kit, backend.target, exercise.work);
     if (built.failure) {
       outcome.failure =
           blamed_rightly(grading.kit, backend.target, exercise.work.source, *built.failure);

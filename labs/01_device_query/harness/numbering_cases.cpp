@@ -23,7 +23,7 @@ TEST(Numbering, AnySize) {
   }
   ASSERT_TRUE(solves_repeatedly(numbering(33), [] { return numbering(1025); }));
   ASSERT_TRUE(solves_in_parallel(numbering(1000003)));
-  ASSERT_TRUE(solves_large(numbering(kMostElements)));
+  ASSERT_TRUE(solves_large([] { return numbering(kMostElements); }));
 }
 
 TEST(Size, Numbering) {

@@ -41,7 +41,7 @@ TEST(VectorAdd, ManyBlocks) {
   const std::size_t any_odd = (20000 + random_for("n")() % 20000) | 1;
   for (const std::size_t n : {4099UL, any_odd, 100003UL}) ASSERT_TRUE(solves(addition(n)));
   ASSERT_TRUE(solves_in_parallel(addition(1000003)));
-  ASSERT_TRUE(solves_large(addition(kMostElements)));
+  ASSERT_TRUE(solves_large([] { return addition(kMostElements); }));
 }
 
 Judgement judge_dictated(unsigned blocks, unsigned threads, const std::vector<Launch>& launches) {
@@ -95,7 +95,7 @@ TEST(StridedAdd, FewThreads) {
   ASSERT_TRUE(solves_special_values([] { return strided(257, 2, 32); }));
   ASSERT_TRUE(solves_repeatedly(strided(7, 1, 4), [] { return strided(1025, 2, 32); }));
   ASSERT_TRUE(solves_in_parallel(strided(1000003, 160, 256)));
-  ASSERT_TRUE(solves_large(strided(kMostElements, 4, 256)));
+  ASSERT_TRUE(solves_large([] { return strided(kMostElements, 4, 256); }));
 }
 
 TEST(StridedAdd, Coalesced) {

@@ -53,9 +53,12 @@ TEST(Matmul, Ragged) {
        {Dimensions{65535, 1, 2}, {2, 1, 65535}, {3, 1031, 3}, {1, 65535, 1}}) {
     ASSERT_TRUE(solves_large(product(size)));
   }
-  // Each matrix has more elements than 16 bits can number; then c has more than a float can.
+  // Each matrix has more elements than 16 bits can number; then, in turn, more than a float can.
   ASSERT_TRUE(solves_large(exact_product({263, 257, 259})));
-  ASSERT_TRUE(solves_sample(sampled_product({kLongestSide, 3, 260})));
+  for (const Dimensions size :
+       {Dimensions{kLongestSide, 3, 260}, {kLongestSide, 260, 3}, {3, 260, kLongestSide}}) {
+    ASSERT_TRUE(solves_sample([=] { return sampled_product(size); }));
+  }
 }
 
 // Whole tiles for any tile up to 128 × 128, so that no sound solution pays for overhang.

@@ -51,6 +51,26 @@ Case more_hits_than_32_bits_hold() {
   return test;
 }
 
+// An unsigned index wraps before it gets there, and its block runs for far longer than its share of
+// the darts can take. A block with atomics may be taking the others' darts from a queue.
+testing::AssertionResult ends_past_32_bits() {
+  constexpr std::uint64_t kDarts = (1UL << 32) + 12345;
+  constexpr double kMostStepsFor32Darts = 200;
+  Execution sample = judged_on_a_sample(throwing_uncounted(kDarts, 0, 1));
+  for (const Launch& launch : sample.launches) {
+    const double steps = counter("longest_block_steps")(launch.counters);
+    const double blocks = 1.0 * launch.grid[0] * launch.grid[1] * launch.grid[2];
+    if (!sample.verdict.passed() || steps < kStepsOfASampledBlock ||
+        steps * blocks < kMostStepsFor32Darts * kDarts / 32 ||
+        count_of(launch.counters, "global_atomics") > 0)
+      continue;
+    fail(sample.verdict, {"A block goes on long after its share of the darts. An index of 32 bits "
+                          "never reaches this number, so keep it in 64.",
+                          "unfinished"});
+  }
+  return record(sample.verdict);
+}
+
 // A 32-bit index would throw the wrong darts.
 TEST(Pi, FarIntoTheStream) {
   for (const std::uint64_t first : {12345UL, (1UL << 32) - 5000, random_for("first")() >> 1}) {
@@ -58,17 +78,17 @@ TEST(Pi, FarIntoTheStream) {
     ASSERT_TRUE(solves(throwing(9973, first)));
   }
   // Too many to count. A 32-bit index or count shows in how little work is done.
-  ASSERT_TRUE(copes_with(throwing_uncounted((1UL << 35) + 12345, 0, 1)));
+  Case most = throwing_uncounted((1UL << 36) - (1UL << 32) + 12345, 0, 1);
+  most.work.answer_bytes = 5;
+  ASSERT_TRUE(copes_with(most));
   // A Kokkos reduction has few blocks, which no sample can finish. So its total is tried on the
   // CPU.
   if (subject().model == Model::kKokkos && subject().is_on_host()) {
     ASSERT_TRUE(solves_large(more_hits_than_32_bits_hold()));
   }
-  if (subject().model != Model::kCuda) return;
-  // Just over 2³² hits: few enough for the sampled blocks to end, so that the total is copied back.
-  Case wide_total = throwing_uncounted(5500000000, 0, 1);
-  wide_total.work.answer_bytes = 5;
-  ASSERT_TRUE(copes_with(wide_total));
+  if (subject().model == Model::kCuda && subject().device == Device::kSim) {
+    ASSERT_TRUE(ends_past_32_bits());
+  }
 }
 
 // A share of the darts shows what a clock could not on a busy machine. There are so many that a

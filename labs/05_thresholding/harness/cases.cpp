@@ -30,7 +30,9 @@ TEST(Threshold, Pitched) {
     return thresholding_noise({33, 17, 64});
   }));
   ASSERT_TRUE(solves_in_parallel(thresholding_noise(frame(1920, 1080))));
-  for (const ImageShape shape : kLargeShapes) ASSERT_TRUE(solves_large(thresholding_noise(shape)));
+  for (const ImageShape shape : kLargeShapes)
+    ASSERT_TRUE(solves_large([=] { return thresholding_noise(shape); }));
+  ASSERT_TRUE(copes_with([] { return thresholding_noise(kLargestShape); }));
 }
 
 // Every grey value is there, so a pixel equal to the level is too.

@@ -11,6 +11,6 @@ struct ImageShape {
   int height;         ///< From 1 to 65,535.
   std::size_t pitch;  ///< Bytes from the start of one row to the next: at least `width`.
 
-  /// The whole image, with the padding of every row: at most 2²⁹ bytes.
+  /// The whole image, with the padding of every row: at most 2²⁵ bytes.
   std::size_t bytes() const { return pitch * height; }
 };

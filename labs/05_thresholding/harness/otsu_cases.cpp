@@ -87,6 +87,7 @@ TEST(Otsu, Pitched) {
   ASSERT_TRUE(solves_in_parallel(scanned_page(frame(1920, 1080))));
   ASSERT_TRUE(solves_large(scanned_page(kLargeShapes[0])));
   ASSERT_TRUE(solves_large(scanned_page(kLargeShapes[1])));
+  ASSERT_TRUE(copes_with([] { return choosing_a_level(noise(kLargestShape)); }));
 }
 
 TEST(Otsu, TiesAndFlats) {
@@ -102,7 +103,7 @@ TEST(Otsu, TiesAndFlats) {
   // More pixels than a 16-bit count can hold.
   ASSERT_TRUE(solves(stripes({320, 206, 320}, {255}, 0)));
   // And more than a float can count.
-  ASSERT_TRUE(solves_large(stripes(kLargeShapes[2], {7}, 0)));
+  ASSERT_TRUE(solves_large([] { return stripes(kLargeShapes[2], {7}, 0); }));
 }
 
 TEST(Histogram, IsPrivatised) {

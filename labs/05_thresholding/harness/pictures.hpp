@@ -53,6 +53,9 @@ inline ImageShape any_ragged_shape() {
 constexpr std::array<ImageShape, 3> kLargeShapes{
     {{3, 65535, 5}, {65535, 2, 65540}, {4099, 4097, 4160}}};
 
+/// As many bytes as the contract allows.
+constexpr ImageShape kLargestShape{8191, 4096, 8192};
+
 /// For the tuned versions: rows that end inside a vector, with and without aligned starts.
 constexpr std::array<ImageShape, 4> kTunedShapes{
     {{1013, 37, 1024}, {4113, 19, 4113}, {48, 301, 80}, {1000, 70, 1003}}};

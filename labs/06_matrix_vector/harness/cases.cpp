@@ -61,7 +61,8 @@ TEST(Matvec, Ragged) {
   for (const MatrixShape shape : {MatrixShape{3, 4099}, {2, kLongestRow}, {70001, 2}}) {
     ASSERT_TRUE(solves_large(matrix_times_vector(shape)));
   }
-  ASSERT_TRUE(solves_sample(matrix_times_vector({1 << 22, 1})));
+  // The most rows, and the most elements.
+  ASSERT_TRUE(solves_sample([] { return matrix_times_vector({1 << 22, 9}); }));
 }
 
 // Every row and column starts on a sector's boundary, so nothing need be fetched in vain.
@@ -109,8 +110,7 @@ TEST(Size, Matvec) {
 }
 
 TEST(Benchmark, Matvec) {
-  for (const int n : {64, 256, 512, 1024, 2048, 4096, 6144, 8192}) {
-    if (n > 6144 && !measures_a_gpu()) break;
+  for (const int n : {64, 256, 512, 1024, 2048, 4096, 6144}) {
     const Case test = matrix_times_vector({n, n});
     measure(bandwidth_size(fmt::format("{0}×{0}", n), n * n, test.work, n <= 512), test);
   }

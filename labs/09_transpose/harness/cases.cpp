@@ -39,7 +39,7 @@ TEST(Transpose, Ragged) {
   ASSERT_TRUE(solves_in_parallel(transposing(701, 517)));
   ASSERT_TRUE(solves_large(transposing(100000, 2)));
   ASSERT_TRUE(solves_large(transposing(2, 100000)));
-  ASSERT_TRUE(solves_large(transposing(kMostElements / 100000, 100000)));
+  ASSERT_TRUE(solves_large([] { return transposing(kMostElements / 100000, 100000); }));
 }
 
 TEST(TransposeTiled, Coalesced) {

@@ -66,7 +66,7 @@ TEST(Blur, AnyRadius) {
   ASSERT_TRUE(solves_in_parallel(blurring_noise(301, 403, 1)));
   ASSERT_TRUE(solves_large(blurring_noise(30000, 1, 1)));
   ASSERT_TRUE(solves_large(blurring_noise(2, 30000, 1)));
-  ASSERT_TRUE(solves_sample(scaling(559, 30000)));
+  ASSERT_TRUE(solves_sample([] { return scaling(559, 30000); }));
 }
 
 TEST(Blur, LoadsATileOnce) {

@@ -64,7 +64,7 @@ TEST(Heat, ManySteps) {
   ASSERT_TRUE(solves_in_parallel(heating_noise(643, 521, 2)));
   ASSERT_TRUE(solves_large(heating_noise(8192, 3, 2)));
   ASSERT_TRUE(solves_large(heating_noise(3, 8192, 2)));
-  ASSERT_TRUE(solves_sample(heating_noise(2048, 8192, 1)));
+  ASSERT_TRUE(solves_sample([] { return heating_noise(2048, 8192, 1); }));
 }
 
 TEST(Heat, StaysOnTheDevice) {

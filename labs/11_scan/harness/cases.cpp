@@ -28,11 +28,27 @@ Case turning_into(const std::vector<unsigned>& in, std::vector<unsigned> expecte
   return test;
 }
 
+std::vector<unsigned> sums_of(std::vector<unsigned> words, std::size_t section) {
+  for (std::size_t start = 0; start < words.size(); start += section) {
+    for (std::size_t i = start + 1; i < std::min(start + section, words.size()); ++i)
+      words[i] += words[i - 1];
+  }
+  return words;
+}
+
 Case scanning(int n, int section = INT32_MAX) {
   const std::vector<unsigned> in = random_words(n, n <= 1000);
-  std::vector<unsigned> sums = in;
-  for (int i = 1; i < n; ++i) sums[i] += i % section == 0 ? 0 : sums[i - 1];
-  return turning_into(in, std::move(sums));
+  return turning_into(in, sums_of(in, section));
+}
+
+// An exclusive scan stores every value of the answer but the last, so that one shows whether the
+// host made it inclusive. The length is a power of two, which leaves no padding to hold it.
+Case scanning_to_a_traced_total(int section = INT32_MAX) {
+  std::vector<unsigned> in = random_words(1 << 13, false);
+  for (unsigned total = sums_of(in, section).back(); !is_traced(total); ++total) ++in.back();
+  Case test = turning_into(in, sums_of(in, section));
+  test.work.traces_last_word = true;
+  return test;
 }
 
 Case sorting(int n, int bits) {
@@ -66,7 +82,8 @@ TEST(Sections, Many) {
   ASSERT_TRUE(solves_special_values([] { return scanning(1031, kSection); }, kSpecialIntegers));
   ASSERT_TRUE(solves_repeatedly(scanning(8, kSection), [] { return scanning(1031, kSection); }));
   ASSERT_TRUE(solves_in_parallel(scanning(300007, kSection)));
-  ASSERT_TRUE(solves_sample(scanning(kMostElements, kSection)));
+  ASSERT_TRUE(stays_on_the_device(scanning_to_a_traced_total(kSection)));
+  ASSERT_TRUE(solves_sample([] { return scanning(kMostElements, kSection); }));
 }
 
 TEST(Sections, FewRounds) {
@@ -96,7 +113,8 @@ TEST(Scan, Short) {
 TEST(Scan, Long) {
   ASSERT_TRUE(solves_large(scanning(kSection * kSection + 1)));
   ASSERT_TRUE(solves_in_parallel(scanning((1 << 20) + 1031)));
-  ASSERT_TRUE(solves_large(scanning(kMostElements)));
+  ASSERT_TRUE(stays_on_the_device(scanning_to_a_traced_total()));
+  ASSERT_TRUE(solves_large([] { return scanning(kMostElements); }));
 }
 
 TEST(Scan, LinearWork) {
@@ -131,7 +149,7 @@ TEST(Sort, ManyBits) {
   ASSERT_TRUE(solves_special_values([] { return sorting(300, 5); }, kSpecialIntegers));
   ASSERT_TRUE(solves_repeatedly(sorting(8, 1), [] { return sorting(300, 5); }));
   ASSERT_TRUE(solves_in_parallel(sorting(300007, 2)));
-  ASSERT_TRUE(solves_large(sorting(kMostElements, 1)));
+  ASSERT_TRUE(solves_large([] { return sorting(kMostElements, 1); }));
 }
 
 TEST(Size, Sort) {

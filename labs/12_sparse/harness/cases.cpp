@@ -65,6 +65,20 @@ Matrix uneven(int n) {
   return banded(n, n, [&](int row) { return row % 64 == 37 ? 512 : 16 + random() % 33; });
 }
 
+// The most rows, columns and entries. Each row has one entry in each quarter of the columns.
+Matrix largest_matrix() {
+  constexpr int kSide = 1 << 22, kLength = 4;
+  auto random = random_for("largest");
+  Matrix a{.cols = kSide};
+  const std::vector<unsigned> places =
+      random_integers(random, std::size_t{kSide} * kLength, kSide / kLength);
+  a.columns.assign(places.begin(), places.end());
+  for (int k = 0; k < a.entries(); ++k) a.columns[k] += k % kLength * (kSide / kLength);
+  for (int row = 1; row <= kSide; ++row) a.starts.push_back(row * kLength);
+  a.values = random_floats(random, a.entries());
+  return a;
+}
+
 bool has_users_matrix() { return !setting_file("matrix").empty(); }
 
 const Matrix& users_matrix() {
@@ -94,7 +108,7 @@ TEST(Spmv, UnevenRows) {
   // One very long row; and more rows than a grid has blocks along y.
   ASSERT_TRUE(solves_large(multiplying(even(2, 70003, 70003, true), true)));
   ASSERT_TRUE(solves_large(multiplying(even(70001, 3, 1))));
-  ASSERT_TRUE(solves_sample(multiplying(even(1 << 22, 1, 1))));
+  ASSERT_TRUE(solves_sample([] { return multiplying(largest_matrix()); }));
 }
 
 TEST(SpmvLanes, Coalesced) {
@@ -127,7 +141,7 @@ void measure_matrix(const std::string& label, const Matrix& a) {
 
 TEST(Benchmark, Spmv) {
   if (has_users_matrix()) return measure_matrix("your matrix", users_matrix());
-  for (const int rows : {256, 2048, 16384, 65536, 262144, 524288}) {
+  for (const int rows : {256, 2048, 16384, 65536, 262144, 393216}) {
     if (rows > 262144 && !measures_a_gpu()) break;
     measure_matrix(fmt::format("{} rows", rows), uneven(rows));
   }

@@ -11,6 +11,8 @@ namespace {
 // One float among the doubles would change it by 10⁻⁸.
 constexpr double kTolerance = 1e-10;
 
+constexpr int kLongestSide = 1024;
+
 Case solving(int side, int steps) {
   auto random = random_for(fmt::format("plate {}", side));
   const auto a = plate_matrix<double>(side, [&] { return 0.1 + random() % 1000 / 999.0; });
@@ -52,15 +54,17 @@ TEST(Solve, ManySteps) {
   ASSERT_TRUE(solves_special_values([] { return solving(13, 3); }, kAllowed, 0x1p80F));
   ASSERT_TRUE(solves_repeatedly(solving(3, 1), [] { return solving(13, 3); }));
   ASSERT_TRUE(solves_in_parallel(solving(331, 2)));
+  ASSERT_TRUE(solves_large([] { return solving(kLongestSide, 1); }));
 }
 
 TEST(Size, Solve) {
-  ASSERT_TRUE(solves_at_size({"side"}, 2048, [](const auto& size) { return solving(size[0], 1); }));
+  ASSERT_TRUE(
+      solves_at_size({"side"}, kLongestSide, [](const auto& size) { return solving(size[0], 1); }));
 }
 
 TEST(Benchmark, Solve) {
   constexpr int kSteps = 8;
-  for (const int side : {16, 64, 128, 256, 768, 2048}) {
+  for (const int side : {16, 64, 128, 256, 768, kLongestSide}) {
     if (side > 768 && !measures_a_gpu()) break;
     const Case test = solving(side, kSteps);
     measure({fmt::format("{} rows", side * side), 1.0 * side * side, test.work.flops / 1e9,

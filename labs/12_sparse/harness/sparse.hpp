@@ -2,8 +2,8 @@
 /// The contracts of lab 12. All arrays are host memory.
 #pragma once
 
-/// A matrix in compressed sparse rows. It has from 1 to 2²² rows and columns, and from 1 to 2²⁵
-/// entries. A row may have no entry at all, or one in every column.
+/// A matrix in compressed sparse rows. It has from 1 to 2²² rows and columns, and from 1 to 2²⁴
+/// entries. A row has from 0 to 70,000 entries.
 template <class Real>
 struct Csr {
   int rows, cols, entries;
@@ -18,6 +18,6 @@ void spmv(const Csr<float>& a, const float* x, float* y);
 /// Takes `steps` steps of conjugate gradients towards the solution of `a x = b`, from x = 0. Writes
 /// the last `x`, and returns the largest magnitude in its residual, `b - a x`.
 ///
-/// `a` is symmetric and positive definite, and `steps` is from 1 to 1,000. No step begins with a
-/// residual of zero.
+/// `a` is symmetric and positive definite, with at most 2²⁰ rows and five entries in a row. `steps`
+/// is from 1 to 1,000. No step begins with a residual of zero.
 double solve(const Csr<double>& a, const double* b, double* x, int steps);

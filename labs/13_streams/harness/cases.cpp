@@ -56,7 +56,7 @@ TEST(Events, Answer) {
   ASSERT_TRUE(solves_special_values([] { return timing(257, 3); }, kSpecialIntegers));
   ASSERT_TRUE(solves_repeatedly(timing(7, 1), [] { return timing(4099, 3); }));
   ASSERT_TRUE(solves_in_parallel(timing(300007, 5)));
-  ASSERT_TRUE(solves_large(timing(kMostElements, 1)));
+  ASSERT_TRUE(solves_large([] { return timing(kMostElements, 1); }));
 }
 
 TEST(Events, TheKernelAlone) {
@@ -84,7 +84,7 @@ TEST(Scramble, AnyLength) {
   ASSERT_TRUE(solves_special_values([] { return scrambling(1000, 3); }, kSpecialIntegers));
   ASSERT_TRUE(solves_repeatedly(scrambling(7, 1), [] { return scrambling(4099, 3); }));
   ASSERT_TRUE(solves_in_parallel(scrambling(kWords + 13, 2)));
-  ASSERT_TRUE(solves_large(scrambling(kMostElements, 1)));
+  ASSERT_TRUE(solves_large([] { return scrambling(kMostElements, 1); }));
 }
 
 // The timeline from the first copy of words on. Kokkos makes tiny copies while it sets up.

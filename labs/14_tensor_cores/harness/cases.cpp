@@ -84,7 +84,11 @@ TEST(MatmulHalf, Ragged) {
                                 [] { return multiplying(factors(17, 35, 19)); }));
   ASSERT_TRUE(solves_in_parallel(multiplying(factors(401, 90, 371))));
   ASSERT_TRUE(solves_large(multiplying(factors(8192, 40, 3))));
-  ASSERT_TRUE(copes_with(unjudged(factors(8192, 1100, 40))));
+  // Each matrix in turn has the most elements.
+  ASSERT_TRUE(copes_with([] { return unjudged(factors(8192, 1100, 40)); }));
+  ASSERT_TRUE(copes_with([] { return unjudged(factors(3, 8192, 1100)); }));
+  ASSERT_TRUE(solves_sample(
+      [] { return multiplying_exactly(factors(1100, 3, 8192, random_small_integers)); }));
 }
 
 // No ordinary instruction does more than 128 operations for a warp.
