@@ -10,10 +10,10 @@ namespace gpulab::cases {
 namespace {
 
 // What no block wrote is as the program prepared it: unset, zero, or a copy of an input.
-Reply with_left_out_poisoned(const Reply& sample, const Call& call) {
+Reply with_left_out_poisoned(Reply sample, const Call& call) {
   constexpr std::size_t kWord = sizeof(std::uint32_t);
   constexpr std::array<std::byte, kWord> kZero{};
-  Reply reply = with_fresh_memory_poisoned(sample);
+  Reply reply = with_fresh_memory_poisoned(std::move(sample));
   for (auto& [name, output] : reply.outputs) {
     const auto poison_where_equal = [&output = output](std::span<const std::byte> period) {
       for (std::size_t at = 0, from = 0; at + kWord <= output.size(); at += kWord, from += kWord) {
@@ -28,6 +28,24 @@ Reply with_left_out_poisoned(const Reply& sample, const Call& call) {
     }
   }
   return reply;
+}
+
+// Empty if the sample leaves it open.
+std::optional<Verdict> verdict_of_sample(const Case& test) {
+  Execution sample = judged_on_a_sample(test);
+  if (!sample.is_incomplete || !sample.verdict.passed()) return sample.verdict;
+  if (sample.reply.outputs.empty()) return std::nullopt;
+  session().judges_a_sample = true;
+  const Judgement mistake = test.judge(with_left_out_poisoned(std::move(sample.reply), test.call));
+  session().judges_a_sample = false;
+  if (!mistake) return sample.verdict;
+  // Right code looks wrong if it read what an earlier sample left out, or if several blocks add to
+  // one element.
+  if (!sample.ends_on_its_sample ||
+      count_of(sample.launches.back().counters, Counter::kGlobalAtomics) > 0)
+    return std::nullopt;
+  fail(sample.verdict, *mistake);
+  return sample.verdict;
 }
 
 }  // namespace
@@ -56,19 +74,8 @@ Judgement compare_sampled_cells(const Grid& grid, const CellAt& cell_at, double 
 
 testing::AssertionResult solves_sample(Case test) {
   if (subject().device != Device::kSim) return testing::AssertionSuccess();
-  bool was_judged = false;
-  test.judge_sample = [&](const Reply& reply, const Launch& launch) -> Judgement {
-    // An element that several blocks add to has only some of its terms.
-    if (count_of(launch.counters, Counter::kGlobalAtomics) > 0) return std::nullopt;
-    was_judged = session().judges_a_sample = true;
-    Judgement mistake = test.judge(with_left_out_poisoned(reply, test.call));
-    session().judges_a_sample = false;
-    return mistake;
-  };
-  if (const Execution sample = judged_on_a_sample(test);
-      was_judged || !sample.is_incomplete || !sample.verdict.passed())
-    return record(sample.verdict);
-  return solves_large(std::move(test));
+  const std::optional<Verdict> verdict = verdict_of_sample(test);
+  return verdict ? record(*verdict) : solves_large(std::move(test));
 }
 
 }  // namespace gpulab::cases

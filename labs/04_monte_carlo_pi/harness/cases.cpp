@@ -58,10 +58,11 @@ testing::AssertionResult ends_past_32_bits() {
   constexpr double kMostStepsFor32Darts = 200;
   Execution sample = judged_on_a_sample(throwing_uncounted(kDarts, 0, 1));
   for (const Launch& launch : sample.launches) {
-    const double steps = counter("longest_block_steps")(launch.counters);
+    const bool first_block_ran_on =
+        !launch.sampled && count_of(launch.counters, "warp_instructions") >= kStepsOfASampledBlock;
     const double blocks = 1.0 * launch.grid[0] * launch.grid[1] * launch.grid[2];
-    if (!sample.verdict.passed() || steps < kStepsOfASampledBlock ||
-        steps * blocks < kMostStepsFor32Darts * kDarts / 32 ||
+    if (!sample.verdict.passed() || !first_block_ran_on ||
+        blocks * kStepsOfASampledBlock < kMostStepsFor32Darts * kDarts / 32 ||
         count_of(launch.counters, "global_atomics") > 0)
       continue;
     fail(sample.verdict, {"A block goes on long after its share of the darts. An index of 32 bits "
