@@ -44,6 +44,20 @@ TEST(Cells, AMisplacedStepIsNotCalledAShift) {
   EXPECT_EQ(compare_cells<int>({"c", 1, 8}, step).value().symptom, "wrong");
 }
 
+TEST(Cells, EqualsSeesEveryElementPastThePeriodThatItKeeps) {
+  std::vector<int> periodic(2 * kPeriod + 5);
+  for (std::size_t i = 0; i < periodic.size(); ++i) periodic[i] = static_cast<int>(i % kPeriod);
+  std::vector<int> other_end = periodic;
+  ++other_end.back();
+  const auto accepts = [](const std::vector<int>& expected, const std::vector<int>& actual) {
+    return !equals("c", expected)({Call().input("c", actual).inputs});
+  };
+  EXPECT_TRUE(accepts(periodic, periodic));
+  EXPECT_FALSE(accepts(periodic, other_end));
+  EXPECT_TRUE(accepts(other_end, other_end));
+  EXPECT_FALSE(accepts(other_end, periodic));
+}
+
 TEST(Cells, TheRoundingBoundAdmitsAnyOrderAndNoHalfPrecision) {
   std::mt19937_64 random(1);
   for (int round = 0; round < 50; ++round) {
