@@ -95,6 +95,7 @@ Settings read_settings() {
   settings.quiet = number_setting("GPULAB_SIM_QUIET", 0, 0, 1) == 1;
   settings.follows_results = number_setting("GPULAB_SIM_DATA_FLOW", 0, 0, 1) == 1;
   settings.recording_file = static_cast<int>(number_setting("GPULAB_SIM_RECORDING", 0, 0, 1024));
+  settings.fills_unfinished = number_setting("GPULAB_SIM_FILL_UNFINISHED", 0, 0, 1) == 1;
   settings.clock_mhz = number_setting("GPULAB_SIM_CLOCK_MHZ", 0, 0, 10'000);
   const std::uint64_t host_mib = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) >> 20;
   settings.memory_bytes = number_setting("GPULAB_SIM_MEMORY_MIB", host_mib / 2, 1, 1 << 30) << 20;
