@@ -10,8 +10,10 @@ list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/common/cmake")
 enable_testing()
 include(Dependencies)
 include(Targets)
-add_subdirectory(common)
+# Ninja starts units in this order. With the long ones first, no core is idle for long at the end.
 add_subdirectory(grader)
+add_subdirectory(common)
+add_subdirectory(grader/harness)
 
 # Nothing lists the labs. These builds are for an installed kit: a checkout builds a lab when it is used.
 set(gpulab_sources "${PROJECT_SOURCE_DIR}")

@@ -11,6 +11,7 @@ gpulab_add_part(image FOLDERS image USES gpulab_schema PRIVATE exif::exif JPEG::
 
 add_subdirectory(simulator/cards)
 if(GPULAB_SIMULATOR AND CUDAToolkit_FOUND)
+  add_subdirectory(simulator/runtime)
   add_subdirectory(simulator)
 endif()
 

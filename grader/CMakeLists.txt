@@ -3,16 +3,6 @@
 gpulab_add_part(base FOLDERS base course/results migrations/results harness/run OPTIONS -Og
   USES gpulab_schema Threads::Threads PRIVATE ICU::i18n ICU::uc seccomp::seccomp)
 target_include_directories(gpulab_base PUBLIC . harness)
-gpulab_add_part(cases FOLDERS harness/cases OPTIONS -O1
-  USES gpulab_base gpulab_common gpulab_image GTest::gtest PRIVATE ZLIB::ZLIB)
-
-# What a lab's cases link, and what its drivers link. The rest of a driver is built where it runs.
-add_library(gpulab_harness SHARED harness/cases/main.cpp)
-target_link_libraries(gpulab_harness PRIVATE gpulab_cases)
-add_library(gpulab_driver STATIC harness/driver/arguments.cpp harness/driver/crash_record.cpp harness/driver/main.cpp)
-target_include_directories(gpulab_driver PUBLIC harness ../common/include)
-set_target_properties(gpulab_harness gpulab_driver PROPERTIES
-  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib" ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
 # Three programs, each with the commands of the one before it. The launcher builds the first that
 # has the command. Their parts are declared from the innermost folders out.
@@ -39,7 +29,7 @@ foreach(part everyday student cli)
   target_link_libraries(${program} PRIVATE gpulab_${part})
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
   add_dependencies(${program} gpulab_harness gpulab_driver)
-  if(TARGET gpulab_cudart)
+  if(GPULAB_SIMULATOR AND CUDAToolkit_FOUND)
     add_dependencies(${program} gpulab_cudart)
   endif()
 endforeach()

@@ -10,8 +10,6 @@ endif()
 gpulab_add_part(sim_exec FOLDERS ptx exec OPTIONS ${engine} USES gpulab_schema Threads::Threads)
 gpulab_add_part(sim_checks FOLDERS checks model OPTIONS ${engine} USES gpulab_sim_exec gpulab_sim_cards)
 
-add_subdirectory(runtime)
-
 if(BUILD_TESTING)
   foreach(folder testing benchmark end_to_end)
     add_subdirectory(${folder})

@@ -18,6 +18,7 @@ target_link_options(gpulab_sim_runtime INTERFACE LINKER:--wrap=__cxa_atexit)
 add_link_options(${GPULAB_SIMULATOR_LINK_OPTIONS})
 add_library(gpulab_cudart SHARED interposed.cpp "${cudart_generated}/refusals.cpp")
 target_link_libraries(gpulab_cudart PRIVATE gpulab_sim_runtime)
+target_precompile_headers(gpulab_cudart REUSE_FROM gpulab_precompiled)
 target_link_options(gpulab_cudart PRIVATE "${cudart_generated}/aliases.ld"
   "LINKER:--version-script=${cudart_generated}/exports.map" LINKER:--exclude-libs,ALL
   "LINKER:--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/interposed.list" LINKER:-z,nodelete)
