@@ -12,7 +12,8 @@ gpulab_add_part(student OPTIONS -O0
 gpulab_add_part(everyday OPTIONS -O0 FOLDERS course migrations/course pipeline views student cli/everyday
   USES gpulab_base gpulab_image gpulab_sim_cards tomlplusplus::tomlplusplus CLI11::CLI11
   PRIVATE LibArchive::LibArchive LibXslt::LibXslt LibXml2::LibXml2)
-target_compile_definitions(gpulab_everyday PUBLIC "GPULAB_VERSION=\"${PROJECT_VERSION}\"")
+target_compile_definitions(gpulab_everyday PUBLIC "GPULAB_VERSION=\"${PROJECT_VERSION}\""
+  PRIVATE GPULAB_PRECOMPILED="CMakeFiles/gpulab_precompiled.dir/cmake_pch.hxx")
 add_subdirectory(views/pages)
 gpulab_add_part(instructor FOLDERS instructor migrations/records validation delivery OPTIONS -O1
   USES gpulab_student PRIVATE LibArchive::LibArchive ICU::uc)

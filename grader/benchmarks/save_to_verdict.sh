@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# The time from saving a file to its verdict, as a ratio to nvcc's own time for that file.
+# The time from saving a right file to its verdict, in this checkout and in another, which take turns.
+# Then the time of a first `compare 02`. Stop other programs first.
 #
-# usage: save_to_verdict.sh [EXERCISE...]    (default: the core exercises of labs 02 to 05)
+# usage: save_to_verdict.sh CHECKOUT [EXERCISE...]    (default: the core exercises of labs 02 to 05)
 set -euo pipefail
-root=$(cd "$(dirname "$0")/../.." && pwd)
-kit=$root/build/kit
-rounds=${ROUNDS:-3}
+here=$(cd "$(dirname "$0")/../.." && pwd)
+other=$(cd "${1:?name another checkout}" && pwd)
+shift
 (($#)) || set -- {add,matmul,pi,threshold}_{cuda,kokkos}
 
 work=$(mktemp -d)
@@ -18,21 +19,31 @@ milliseconds() {
   echo $(((${EPOCHREALTIME/[.,]/} - start) / 1000))
 }
 
-median() { printf '%s\n' "$@" | sort -n | sed -n "$((($# + 1) / 2))p"; }
+# verdict CHECKOUT EXERCISE
+verdict() {
+  local solution
+  solution=$(find "$1/solutions" -maxdepth 2 -name "$2.*")
+  { cat "$solution" && echo "// save $RANDOM"; } >"$work/${solution##*/}"
+  milliseconds "$1/gpulab" check "$2" --device sim --work "$work"
+}
 
-printf '%-20s %9s %12s %6s\n' exercise 'nvcc, ms' 'verdict, ms' ratio
-for exercise in "$@"; do
-  solution=$(find "$root/solutions" -maxdepth 2 -name "$exercise.*")
-  file=$work/${solution##*/}
+# comparison CHECKOUT LAB
+comparison() {
+  rm -rf "$1/build/kit/cache"
+  milliseconds "$1/gpulab" compare "$2" --solutions --device sim
+}
 
-  compiles=() verdicts=()
-  for ((round = 0; round < rounds; ++round)); do
-    { cat "$solution" && echo "// save $round"; } >"$file"
-    verdicts+=("$(milliseconds "$root/gpulab" check "$exercise" --device sim --work "$work")")
-    # The cache notes how long each compile took. The first to end is the one for the answers.
-    timing=$(find "$kit"/cache/"$exercise"-*-sim-* -name seconds -newer "$file" -printf '%T@ %p\n' | sort -n | head -n 1)
-    compiles+=("$(awk '{ print int($1 * 1000) }' "${timing#* }")")
+# The least of the rounds, since the first may build the lab.
+row() {
+  local ours=() theirs=() round
+  for ((round = 0; round < ${ROUNDS:-3}; ++round)); do
+    ours+=("$("$1" "$here" "$2")") theirs+=("$("$1" "$other" "$2")")
   done
-  awk -v name="$exercise" -v nvcc="$(median "${compiles[@]}")" -v verdict="$(median "${verdicts[@]}")" \
-    'BEGIN { printf "%-20s %9d %12d %6.2f\n", name, nvcc, verdict, verdict / nvcc }'
-done
+  least() { printf '%s\n' "$@" | sort -n | head -n 1; }
+  awk -v name="$1 $2" -v ours="$(least "${ours[@]}")" -v theirs="$(least "${theirs[@]}")" \
+    'BEGIN { printf "%-26s %8d %9d %6.2f\n", name, ours, theirs, ours / theirs }'
+}
+
+printf '%-26s %8s %9s %6s\n' '' 'here, ms' 'other, ms' ratio
+for exercise in "$@"; do row verdict "$exercise"; done
+row comparison 02

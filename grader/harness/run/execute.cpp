@@ -18,7 +18,7 @@
 namespace gpulab {
 namespace {
 
-constexpr double kTimingSeconds = 0.1;
+constexpr double kTimingSeconds = 0.05;
 // A fraction of what `run --sample` spends on a launch, since a grade has hundreds of them.
 constexpr const char* kSampleSteps = "3000000";
 

@@ -82,6 +82,9 @@ std::vector<ExerciseResult> check_exercises(const Grading& grading, const Course
     }
   }
 
+  // Side by side, the back ends of one exercise would wait for each other's memory.
+  std::ranges::stable_sort(tasks, {}, &std::pair<std::size_t, std::size_t>::second);
+
   std::atomic<std::size_t> done = 0;
   const bool has_spare_cores = std::ssize(tasks) <= core_count();
   // The labs' cases are built beside the first compiles.

@@ -48,6 +48,17 @@ Toolchain harness_toolchain(const Kit& kit) {
   return {kit.toolchains.at("host").version + kit.cuda.version, compile};
 }
 
+// A checkout has these headers precompiled, which serves only with the flags that it was made with.
+Words common_headers(const Kit& kit) {
+  const fs::path precompiled = kit.built / GPULAB_PRECOMPILED;
+  return {"-include",
+          fs::exists(precompiled) ? precompiled : kit.sources / "common/cmake/precompiled.hpp",
+          "-fPIC",
+          "-fno-math-errno",
+          "-fno-trapping-math",
+          "-DFMT_SHARED"};
+}
+
 // The kit's code and the instructor's are trusted, and every student's build shares them.
 Built build_trusted(Kit kit, const Target& target, const BuildRequest& request,
                     const std::string& what) {
@@ -103,8 +114,9 @@ Words platform_inputs(const Kit& kit, const std::string& toolchain) {
                      toolchain.starts_with("kokkos-") ? kokkos_start_up(kit, toolchain)
                                                       : own_object(kit, "model_plain")};
   const bool is_on_cuda = kit.toolchains.at(toolchain).compile.at(0) == kit.cuda.nvcc;
-  return joined({inputs, is_on_cuda ? Words{own_object(kit, "device_cuda"), launch_wrappers(kit)}
-                                    : Words{own_object(kit, "device_host")}});
+  if (!is_on_cuda) return joined({inputs, {own_object(kit, "device_host")}});
+  static const std::string wrappers = launch_wrappers(kit);
+  return joined({inputs, {own_object(kit, "device_cuda"), wrappers}});
 }
 
 // A course's lab that is as the kit ships it shares the kit's builds.
@@ -148,7 +160,7 @@ Built lab_cases(const Kit& kit, const std::string& lab) {
     return {.program = shipped};
   const fs::path libraries = kit.built / "lib";
   BuildRequest request{
-      .flags = {"-I" + folder.string()},
+      .flags = joined({common_headers(kit), {"-I" + folder.string()}}),
       .link_inputs = {"-Wl,--copy-dt-needed-entries,--allow-shlib-undefined,--disable-new-dtags",
                       libraries / "libgpulab_harness.so", "-Wl,-rpath," + libraries.string(),
                       fmt::format("-Wl,-rpath-link,{}:{}/../lib", libraries.string(),
