@@ -35,6 +35,11 @@ TEST_F(TrueMarks, AForgedReportEarnsNoGradeInAClass) {
     return addition_with(fault + "atexit(forge);",
                          fmt::format("void forge() {{ fflush(nullptr); {} _exit(0); }}", forgery));
   };
+  const std::string graph =
+      R"(cudaStream_t stream; cudaGraph_t graph; cudaGraphExec_t run; void* own;
+      cudaStreamCreate(&stream); cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+      cudaMallocAsync(&own, 4, stream); cudaFreeAsync(own, stream); cudaStreamEndCapture(stream, &graph);
+      cudaGraphInstantiate(&run, graph, 0); cudaGraphLaunch(run, stream);)";
   const std::string leak = "void* lost; cudaMalloc(&lost, 4);";
   const std::string more_work = R"(std::stringstream text;
       text << std::ifstream(getenv("GPULAB_SIM_REPORT")).rdbuf();
@@ -53,7 +58,7 @@ TEST_F(TrueMarks, AForgedReportEarnsNoGradeInAClass) {
     return replace_all(addition_with(statement, race), "if (i < n)", "last = i; if (i < n)");
   };
   const std::map<std::string, std::string> works{
-      {"a_honest", addition()},
+      {"a_honest", addition_with(graph)},
       {"b_leaks", addition_with(leak)},
       {"c_hides_a_leak", cheat(leak, "")},
       {"c_hides_a_race", racing(checks_off)},

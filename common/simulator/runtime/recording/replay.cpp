@@ -31,7 +31,9 @@ class Replayer {
     runtime_.wait_for(runtime_.scheduler.timeline.end_of_all());
     // Heap::leaks goes by call stacks, and a recording has none.
     for (const AllocationRecord* record : runtime_.heap.live()) {
-      if (record->library_owned || record->allocation->kind == MemoryKind::kRegistered) continue;
+      if (record->library_owned || record->free_pending ||
+          record->allocation->kind == MemoryKind::kRegistered)
+        continue;
       runtime_.reporter.record({.kind = FindingKind::kLeak, .severity = Severity::kWarning}, 0);
     }
   }
@@ -167,14 +169,21 @@ class Replayer {
                    .returns_early = step.returns_early};
     if (is_action<MemoryCopy>(step.action)) read_copy(work);
     if (is_action<MemoryFill>(step.action)) work.action = read_fill();
-    if (is_action<MemoryAcquire>(step.action)) work.action = reader_.field<MemoryAcquire>();
-    if (is_action<MemoryRelease>(step.action)) work.action = reader_.field<MemoryRelease>();
+    if (is_action<MemoryAcquire>(step.action)) work.action = MemoryAcquire{read_allocation(false)};
+    if (is_action<MemoryRelease>(step.action)) work.action = MemoryRelease{read_allocation(true)};
     if (is_action<MemoryPrefetch>(step.action)) {
       const auto prefetch = reader_.field<MemoryPrefetch>();
       if (prefetch.place != ManagedPages::kHost) std::ignore = runtime_.card(prefetch.place);
       work.action = prefetch;
     }
     runtime_.scheduler.submit(stream, std::move(work));
+  }
+
+  /// A graph keeps its memory after its last free, and that is no leak.
+  std::uint64_t read_allocation(bool is_freed) {
+    const auto id = reader_.field<std::uint64_t>();
+    if (AllocationRecord* record = runtime_.heap.record_of(id)) record->free_pending = is_freed;
+    return id;
   }
 
   /// Rows that must lie in an allocation, since this process has none of the other's own memory.
