@@ -204,7 +204,7 @@ class Replayer {
     if (from.allocation != 0) copy.from = allocated(from, extent);
     const std::size_t slice = extent.width * extent.height;
     if (to.allocation == 0) {
-      copy.staged.reset(new std::byte[slice * extent.depth]());
+      copy.staged = std::make_unique<std::byte[]>(slice * extent.depth);
       copy.to = {copy.staged.get(), extent.width, slice};
     }
     if (from.allocation == 0)
