@@ -108,7 +108,7 @@ build_kokkos() {
     export NVCC_APPEND_FLAGS=--no-compress
     arch=$(kokkos_arch_name "$name")
     if is_kokkos_3 "$source"; then options+=(-DKokkos_ENABLE_CUDA_LAMBDA=ON "-DGPULAB_ARCH=$name"); fi
-    # Its host code only starts kernels, and builds in half the time like this.
+    # Its host code only starts kernels, and builds sooner like this.
     options+=(-DCMAKE_CXX_FLAGS_RELEASE="-O1 -DNDEBUG" -DKokkos_ENABLE_CUDA=ON "-DKokkos_ARCH_$arch=ON" "-DCMAKE_CXX_FLAGS=-arch=$name"
       "-DCMAKE_CXX_COMPILER=$source/bin/nvcc_wrapper")
   fi

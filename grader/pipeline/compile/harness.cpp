@@ -194,10 +194,9 @@ Built build_driver(const Kit& kit, const Target& target, const Implementation& i
     request.flags.push_back("-D" + definition);
   if (target.name != "sim") return build_program(kit, target, request);
 
-  // The host's side of a simulated program seldom takes long. So only its loops are optimised
-  // fully, and a Kokkos file takes it from the build that checked its answers, which saves two
-  // thirds of a compile.
-  request.flags.emplace_back("-Xcompiler=-O1,-ftree-vectorize,-ftree-loop-distribute-patterns");
+  // The host's side of a simulated program seldom takes long. So it is optimised less, and a Kokkos
+  // file takes it from the build that checked its answers, which saves two thirds of a compile.
+  request.flags.emplace_back("-Xcompiler=-O1");
   const bool is_only_measured = implementation.is_tuned || implementation.is_gpu_only;
   if (target.toolchain.starts_with("kokkos-") && !target.tests_extents && !is_only_measured &&
       kit.can_compile()) {

@@ -8,6 +8,7 @@
 #include "pipeline/check/scoring.hpp"
 #include "pipeline/execute/grading.hpp"
 #include "pipeline/execute/libraries.hpp"
+#include "pipeline/measure/host_work.hpp"
 #include "run/job.hpp"
 
 namespace gpulab {
@@ -185,6 +186,8 @@ void measure_exercises(const Grading& grading, const Course& course, Results& re
     JobReport report = run_job(lab_cases(grading.kit, plan.lab).program, jobs[i],
                                test + ":Exhibit." + plan.benchmark);
     require_ran(report, test, plan.lab);
+    for (const Implementation& implementation : plan.implementations)
+      retime_host_work(grading, implementation, jobs[i], report.measurements);
     note_too_slow(plan, report, results.unmeasured);
     for (const Measurement& row : report.measurements) add_row(results, plan, row);
     for (const Exhibit& exhibit : report.exhibits)
