@@ -13,10 +13,12 @@
 template <class T>
 struct nlohmann::adl_serializer<std::optional<T>> {
   static void to_json(json& out, const std::optional<T>& value) {
-    out = value ? json(*value) : json(nullptr);
+    out = nullptr;
+    if (value) gpulab::json_fields::write_value(out, *value);
   }
   static void from_json(const json& in, std::optional<T>& value) {
-    value = in.is_null() ? std::nullopt : std::optional<T>(in.get<T>());
+    value.reset();
+    if (!in.is_null()) gpulab::json_fields::read_value(in, value.emplace());
   }
 };
 

@@ -5,24 +5,52 @@
 #pragma once
 
 #include <nlohmann/json.hpp>
+#include <vector>
 
 /// @cond
 namespace gpulab::json_fields {
 
+// The library's own code for a list is many functions for each type of element.
+template <class Field>
+constexpr bool kIsList = false;
+template <class Element>
+constexpr bool kIsList<std::vector<Element>> = true;
+
+template <class Object, class Field>
+void write_value(Object& out, const Field& field) {
+  if constexpr (kIsList<Field>) {
+    out = Object::array();
+    for (const auto& element : field) write_value(out.emplace_back(), element);
+  } else {
+    nlohmann::adl_serializer<Field>::to_json(out, field);
+  }
+}
+
+template <class Object, class Field>
+void read_value(const Object& in, Field& field) {
+  if constexpr (kIsList<Field>) {
+    if (!in.is_array()) in.template get<typename Object::array_t>();  // It throws, and says why.
+    field = Field(in.size());
+    for (std::size_t i = 0; i < in.size(); ++i) read_value(in[i], field[i]);
+  } else {
+    nlohmann::adl_serializer<Field>::from_json(in, field);
+  }
+}
+
 template <class Object, class Field>
 [[gnu::noinline]] void write(Object& out, const char* name, const Field& field) {
-  out[name] = field;
+  write_value(out[name], field);
 }
 
 template <class Object, class Field>
 [[gnu::noinline]] void read(const Object& in, const char* name, Field& field) {
-  in.at(name).get_to(field);
+  read_value(in.at(name), field);
 }
 
 // at() refuses what is not an object.
 template <class Object, class Field>
 [[gnu::noinline]] void read_if_present(const Object& in, const char* name, Field& field) {
-  if (!in.is_object() || in.contains(name)) field = in.at(name).template get<Field>();
+  if (!in.is_object() || in.contains(name)) read_value(in.at(name), field);
 }
 
 }  // namespace gpulab::json_fields

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/json.hpp"
+#include "base/compilation_database.hpp"
 #include "base/text.hpp"
 #include "student/editor/clang_flags.hpp"
 
@@ -42,12 +42,12 @@ std::vector<std::string> flags_for(const fs::path& file, const ClangFlags& flags
   return file.parent_path().filename() == "harness" ? flags.harness : flags.host;
 }
 
-Json entry_for(const Kit& kit, const fs::path& file, std::vector<std::string> flags) {
+CompileCommand entry_for(const Kit& kit, const fs::path& file, std::vector<std::string> flags) {
   flags.insert(flags.end(), {"-c", file});
-  return {{"directory", kit.root}, {"file", file}, {"arguments", flags}};
+  return {.directory = kit.root, .file = file, .arguments = flags};
 }
 
-void add_labs(Json& entries, const Kit& kit, const ClangFlags& all_flags) {
+void add_labs(std::vector<CompileCommand>& entries, const Kit& kit, const ClangFlags& all_flags) {
   for (const fs::path& half : {kit.root / "labs", kit.root / "solutions"}) {
     for (const fs::path& file : files_under(half)) {
       std::vector<std::string> flags = flags_for(file, all_flags);
@@ -70,7 +70,7 @@ std::vector<fs::path> sources_of(const fs::path& unit) {
   return sources;
 }
 
-void add_the_kit(Json& entries, const Kit& kit, const ClangFlags& flags) {
+void add_the_kit(std::vector<CompileCommand>& entries, const Kit& kit, const ClangFlags& flags) {
   for (const char* part : {"common", "grader"}) {
     for (const fs::path& file : files_under(kit.root / part)) {
       if (file.extension() == ".cu" && !flags.cuda.empty())
@@ -79,12 +79,11 @@ void add_the_kit(Json& entries, const Kit& kit, const ClangFlags& flags) {
   }
   const fs::path from_cmake = kit.built / "compile_commands.json";
   if (!fs::exists(from_cmake)) return;
-  for (Json entry : parse_json(read_file(from_cmake))) {
-    const fs::path unit = entry.at("file").get<std::string>();
-    for (const fs::path& source : sources_of(unit)) {
+  for (CompileCommand& entry : parse_compilation_database(read_file(from_cmake))) {
+    for (const fs::path& source : sources_of(entry.file)) {
       if (*source.lexically_relative(kit.root).begin() == "labs") continue;
       // clangd puts an entry's file in the place of the one that its command names.
-      entry["file"] = source;
+      entry.file = source;
       entries.push_back(entry);
     }
   }
@@ -92,7 +91,7 @@ void add_the_kit(Json& entries, const Kit& kit, const ClangFlags& flags) {
 
 std::string compile_commands(const Kit& kit) {
   const ClangFlags flags = clang_flags(kit);
-  Json entries = Json::array();
+  std::vector<CompileCommand> entries;
   add_labs(entries, kit, flags);
   for (const fs::path& header : files_under(kit.sources / "common/include/gpulab")) {
     if (header.extension() != ".hpp") continue;
@@ -100,8 +99,8 @@ std::string compile_commands(const Kit& kit) {
     entries.push_back(entry_for(kit, header, is_kokkos ? flags.host : flags.cuda));
   }
   if (kit.sources == kit.root) add_the_kit(entries, kit, flags);
-  entries.at(0)["output"] = kSignature;
-  return with_signature(to_text(entries));
+  entries.at(0).output = kSignature;
+  return with_signature(compilation_database_text(entries));
 }
 
 }  // namespace
