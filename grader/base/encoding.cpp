@@ -30,9 +30,12 @@ const std::map<std::string, int> kLeastConfidence{
     {"UTF-8", 80}, {"UTF-16LE", 30}, {"UTF-16BE", 30}};
 
 std::optional<Encoding> detect_unicode(std::string_view bytes) {
-  // The detector takes milliseconds, and most files are ASCII, of which it says nothing.
+  // The detector takes milliseconds, and most files are ASCII or faultless UTF-8.
   const auto is_ascii = [](unsigned char byte) { return byte > 0 && byte < 0x80; };
   if (std::all_of(bytes.begin(), bytes.end(), is_ascii)) return std::nullopt;
+  std::string recoded;
+  icu::UnicodeString::fromUTF8(bytes).toUTF8String(recoded);
+  if (recoded == bytes && bytes.find('\0') == std::string_view::npos) return kUtf8;
   // The detector would overlook an accent in the last byte, as a UTF-8 character that was cut
   // short.
   const std::string ended = std::string(bytes) + "\n\n";
