@@ -33,21 +33,19 @@ offers() {
 }
 
 unpack() {
-  local what=$1 unpacked=$download/unpacked
+  local what=$1 unpacked=$download/unpacked only=() found
   rm -rf "$unpacked" "$download"/*.orig.tar.*
   mkdir -p "$unpacked"
-  if [[ -d $what ]]; then
-    cp -R "$what/." "$unpacked"
-  elif [[ -e $what ]]; then
-    tar -xf "$what" -C "$unpacked" --strip-components=1
-  else
+  if [[ ! -e $what ]]; then
     use_own_apt_lists "$download"
     (cd "$download" && apt-get "${apt_options[@]}" source --only-source --download-only "$what")
-    local part=(--strip-components=1)
-    [[ $what != trilinos=* ]] || part=(--strip-components=3 --wildcards '*/packages/kokkos/*')
-    tar -xf "$download"/*.orig.tar.* -C "$unpacked" "${part[@]}"
+    [[ $what != trilinos=* ]] || only=('*/packages/kokkos/*')
+    what=$(echo "$download"/*.orig.tar.*)
   fi
-  mv "$unpacked" "$2"
+  if [[ -d $what ]]; then cp -R "$what/." "$unpacked"; else (cd "$unpacked" && cmake -E tar xf "$what" "${only[@]}"); fi
+  # An archive has its sources some folders down.
+  found=$(find "$unpacked" -path '*/cmake/kokkos_arch.cmake' -printf '%h' -quit)
+  mv "$(dirname "${found:-$unpacked/cmake}")" "$2"
 }
 
 fetch() {
@@ -68,14 +66,15 @@ kokkos_arch_name() {
 
 build_kokkos() {
   # Kokkos's wrapper for nvcc splits paths at spaces, so all that it is given lies in a plain one.
-  local name=$1 work tools sysroot arch
+  local name=$1 work arch
   work=$(mktemp -d /tmp/gpulab-kokkos-XXXXXX)
   # shellcheck disable=SC2064 # the variable is gone by then
   trap "rm -rf $work" EXIT
   local source=$work/source
   cp -R "$sources/" "$source"
-  local options=(-DKokkos_ENABLE_SERIAL=ON -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_LIBDIR=lib
-    -DCMAKE_POSITION_INDEPENDENT_CODE=ON)
+  # The libraries only allocate, copy and start kernels, so they need little optimising.
+  local options=(-DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE="-O1 -ftree-vectorize -DNDEBUG"
+    -DKokkos_ENABLE_SERIAL=ON -DCMAKE_INSTALL_LIBDIR=lib -DCMAKE_POSITION_INDEPENDENT_CODE=ON "-DCMAKE_CXX_COMPILER=$cxx")
   if is_kokkos_3 "$source"; then
     adapt_kokkos_3 "$source"
     options+=(-DCMAKE_CXX_STANDARD=17)
@@ -86,31 +85,15 @@ build_kokkos() {
   # In one unit with the rest, gpulab/kokkos_abort.hpp could not replace it otherwise.
   find "$source" -path '*/core/src/impl/*.cpp' -exec sed -i 's/^void host_abort/[[gnu::weak]] &/' {} +
   if [[ $name == openmp ]]; then
-    options+=(-DKokkos_ENABLE_OPENMP=ON "-DCMAKE_CXX_COMPILER=$cxx")
+    options+=(-DKokkos_ENABLE_OPENMP=ON)
   else
     ln -s "$(dirname "$(dirname "$nvcc")")" "$work/cuda"
-    mkdir -p "$work"/{bin,share}
-    printf '#!/bin/bash\nexec %q "$@"\n' "$cxx" >"$work/bin/g++"
-    chmod +x "$work/bin/g++"
-    tools=$(dirname "$(dirname "$(command -v cmake)")")
-    if [[ $tools == *' '* ]]; then # CMake compiles sample files of its own.
-      cp "$tools/bin/cmake" "$work/bin/"
-      cp -R "$tools"/share/cmake-* "$work/share/"
-      ln -s "$tools/lib" "$work/lib"
-    fi
-    # Behind the wrapper, CMake cannot see that conda-forge's g++ has a C library of its own.
-    sysroot=$("$cxx" -print-sysroot)
-    [[ -z $sysroot ]] || options+=("-DCMAKE_PREFIX_PATH=$sysroot/usr")
-    PATH="$work/bin:$work/cuda/bin:$PATH"
-    # CMake asks the wrapper for its version with no architecture, and nvcc may reject its default.
-    sed -i "s/^default_arch=.*/default_arch=$name/" "$source/bin/nvcc_wrapper"
+    PATH=$work/cuda/bin:$PATH
     # The simulator reads uncompressed PTX only.
     export NVCC_APPEND_FLAGS=--no-compress
     arch=$(kokkos_arch_name "$name")
     if is_kokkos_3 "$source"; then options+=(-DKokkos_ENABLE_CUDA_LAMBDA=ON "-DGPULAB_ARCH=$name"); fi
-    # Its host code only starts kernels, and builds sooner like this.
-    options+=(-DCMAKE_CXX_FLAGS_RELEASE="-O1 -DNDEBUG" -DKokkos_ENABLE_CUDA=ON "-DKokkos_ARCH_$arch=ON" "-DCMAKE_CXX_FLAGS=-arch=$name"
-      "-DCMAKE_CXX_COMPILER=$source/bin/nvcc_wrapper")
+    options+=(-DKokkos_ENABLE_CUDA=ON "-DKokkos_ARCH_$arch=ON")
   fi
   configure_and_build() {
     cmake -S "$source" -B "$work/build" -G Ninja "-DCMAKE_INSTALL_PREFIX=$work/kokkos" "${options[@]}" "$@" &&
