@@ -73,17 +73,38 @@ double seconds_waited_for_a_core() {
   return seconds;
 }
 
+struct CallTimes {
+  double kernel_seconds;
+  double total_seconds;
+};
+
+CallTimes timed_call(const Arguments& arguments) {
+  const double total = call_once(arguments, true);
+  const double in_kernels = device::take_kernel_seconds();
+  return {part_seconds ? std::min(in_kernels, total) : in_kernels,
+          device::kernel_timing_disturbs() ? call_once(arguments, false) : total};
+}
+
 Timings repeat(const Arguments& arguments) {
   Timings timings{};
+  const auto add = [&](const CallTimes& times) {
+    timings.kernel_seconds[timings.count] = times.kernel_seconds;
+    timings.total_seconds[timings.count++] = times.total_seconds;
+  };
+  const CallTimes warm_up = timed_call(arguments);
   const double waited_before = seconds_waited_for_a_core();
   const auto start = Clock::now();
   while (timings.count < kMinRepetitions ||
          (timings.count < kMaxRepetitions && seconds_since(start) < arguments.timing_seconds())) {
-    double total = call_once(arguments, true);
-    const double in_kernels = device::take_kernel_seconds();
-    timings.kernel_seconds[timings.count] = part_seconds ? std::min(in_kernels, total) : in_kernels;
-    if (device::kernel_timing_disturbs()) total = call_once(arguments, false);
-    timings.total_seconds[timings.count++] = total;
+    add(timed_call(arguments));
+    // A long call seldom needs its warm-up. If that agrees with the next two, it is the third.
+    const auto agrees = [](double first, const auto& later) {
+      return first < 1.02 * std::max(later[0], later[1]) &&
+             first > 0.98 * std::min(later[0], later[1]);
+    };
+    if (timings.count == 2 && agrees(warm_up.kernel_seconds, timings.kernel_seconds) &&
+        agrees(warm_up.total_seconds, timings.total_seconds))
+      add(warm_up);
   }
   timings.waiting_share = (seconds_waited_for_a_core() - waited_before) / seconds_since(start);
   return timings;
@@ -116,8 +137,12 @@ int main() {  // NOLINT(bugprone-exception-escape): an uncaught exception is rep
   record_crashes(*arguments);
   model::start();
   for (; !arguments->is_last(); arguments.emplace()) call_once(*arguments, false);
-  call_once(*arguments, false);  // A timed run's warm-up.
-  Timings timings = arguments->timing_seconds() > 0 ? repeat(*arguments) : Timings{};
+  Timings timings{};
+  if (arguments->timing_seconds() > 0) {
+    timings = repeat(*arguments);
+  } else {
+    call_once(*arguments, false);
+  }
   timings.host_seconds = host_seconds;
   model::stop();
   arguments->write_reply(timings);
