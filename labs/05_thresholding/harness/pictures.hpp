@@ -73,7 +73,8 @@ inline Judgement judge_pixels(const PitchedImage& picture, int level, const Repl
                   static_cast<std::size_t>(picture.shape.width)};
   Judgement mistake = compare_cells<std::uint8_t>(grid, [&](std::size_t y, std::size_t x) {
     const std::size_t at = y * picture.shape.pitch + x;
-    return Cell{1.0 * out[at], 255.0 * (picture.bytes[at] > level)};
+    const int expected = 255 * (picture.bytes[at] > level);
+    return Cell{1.0 * out[at], 1.0 * expected};
   });
   if (!mistake) return mistake;
   const std::size_t pixel = mistake->first_wrong.value_or(Element{}).index;
