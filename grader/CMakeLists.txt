@@ -7,7 +7,7 @@ target_include_directories(gpulab_base PUBLIC . harness)
 # Three programs, each with the commands of the one before it. The launcher builds the first that
 # has the command. Their parts are declared from the innermost folders out.
 gpulab_add_part(student OPTIONS -O0
-  FOLDERS markdown views/compare standalone student/export student/notebook cli/student
+  FOLDERS markdown views/compare standalone student/export student/notebook student/quiz cli/student
   USES gpulab_everyday PRIVATE cmark-gfm::cmark-gfm LibArchive::LibArchive)
 gpulab_add_part(everyday OPTIONS -O0 FOLDERS course migrations/course pipeline views student cli/everyday
   USES gpulab_base gpulab_image gpulab_sim_cards tomlplusplus::tomlplusplus CLI11::CLI11

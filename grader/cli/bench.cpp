@@ -5,7 +5,7 @@
 #include "cli/outputs.hpp"
 #include "cli/selection.hpp"
 #include "course/results/store.hpp"
-#include "pipeline/measure/ratios.hpp"
+#include "validation/ratios/ratios.hpp"
 #include "views/ratios.hpp"
 
 namespace gpulab::cli {

@@ -4,7 +4,7 @@
 #include "base/parallel.hpp"
 #include "cli/commands.hpp"
 #include "cli/selection.hpp"
-#include "pipeline/check/variants.hpp"
+#include "instructor/mistakes/variants.hpp"
 #include "views/explain.hpp"
 #include "views/table.hpp"
 

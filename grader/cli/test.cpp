@@ -10,15 +10,15 @@
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
 #include "cli/selection.hpp"
-#include "pipeline/check/device_checks.hpp"
-#include "pipeline/measure/ratios.hpp"
 #include "validation/accuracy/card_times.hpp"
 #include "validation/accuracy/measured_file.hpp"
 #include "validation/accuracy/programs.hpp"
 #include "validation/agreement/agreement.hpp"
+#include "validation/device/device_checks.hpp"
+#include "validation/device/model_error.hpp"
+#include "validation/ratios/ratios.hpp"
 #include "views/explain.hpp"
 #include "views/format.hpp"
-#include "views/model_error.hpp"
 
 namespace gpulab::cli {
 namespace {

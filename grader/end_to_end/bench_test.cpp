@@ -1,7 +1,7 @@
 // That `bench` measures, verifies and admits what it could not measure. No speed is asserted.
-#include "course/mistakes.hpp"
 #include "course/results/store.hpp"
 #include "end_to_end/workspace.hpp"
+#include "instructor/mistakes/mistakes.hpp"
 
 namespace gpulab {
 namespace {

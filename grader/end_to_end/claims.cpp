@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "base/errors.hpp"
-#include "course/mistakes.hpp"
 #include "course/toml_table.hpp"
+#include "instructor/mistakes/mistakes.hpp"
 
 namespace gpulab {
 namespace {

@@ -1,7 +1,7 @@
 // Every lab is complete, and so is the reference for writing one.
 #include "base/escape.hpp"
-#include "course/mistakes.hpp"
 #include "end_to_end/workspace.hpp"
+#include "instructor/mistakes/mistakes.hpp"
 #include "instructor/mutants/mutants.hpp"
 #include "student/answers.hpp"
 #include "student/progress.hpp"

@@ -9,7 +9,7 @@
 #include "end_to_end/claims.hpp"
 #include "end_to_end/workspace.hpp"
 #include "image/image.hpp"
-#include "student/quiz.hpp"
+#include "student/quiz/quiz.hpp"
 
 namespace gpulab {
 namespace {

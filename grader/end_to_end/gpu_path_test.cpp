@@ -1,7 +1,7 @@
 // What a GPU would run, with the simulator standing in for it.
 #include "course/results/store.hpp"
 #include "end_to_end/workspace.hpp"
-#include "pipeline/check/device_checks.hpp"
+#include "validation/device/device_checks.hpp"
 
 namespace gpulab {
 namespace {

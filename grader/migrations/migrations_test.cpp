@@ -2,8 +2,8 @@
 #include <gmock/gmock.h>
 
 #include "base/errors.hpp"
-#include "course/mistakes.hpp"
 #include "course/results/store.hpp"
+#include "instructor/mistakes/mistakes.hpp"
 
 namespace gpulab {
 namespace {

@@ -8,9 +8,9 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "standalone/totals.hpp"
 #include "views/explain.hpp"
 #include "views/format.hpp"
-#include "views/profile/totals.hpp"
 #include "views/table.hpp"
 
 namespace gpulab {

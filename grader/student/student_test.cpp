@@ -4,7 +4,7 @@
 #include "student/answers.hpp"
 #include "student/files.hpp"
 #include "student/progress.hpp"
-#include "student/quiz.hpp"
+#include "student/quiz/quiz.hpp"
 
 namespace gpulab {
 namespace {

@@ -1,9 +1,9 @@
 // A prediction is never taken for a measurement, nor a noisy figure for a firm one.
 #include <gmock/gmock.h>
 
-#include "student/quiz.hpp"
+#include "student/quiz/quiz.hpp"
+#include "validation/device/model_error.hpp"
 #include "views/compare/comparison.hpp"
-#include "views/model_error.hpp"
 #include "views/overview.hpp"
 #include "views/pages/csv.hpp"
 #include "views/pages/report_page.hpp"

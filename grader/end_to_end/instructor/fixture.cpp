@@ -3,8 +3,8 @@
 #include <netinet/in.h>
 #include <poll.h>
 
-#include "course/mistakes.hpp"
 #include "instructor/intake/archive.hpp"
+#include "instructor/mistakes/mistakes.hpp"
 
 namespace gpulab::classroom {
 

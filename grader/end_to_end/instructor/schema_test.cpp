@@ -3,10 +3,10 @@
 #include "base/errors.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "course/mistakes.hpp"
 #include "course/results/store.hpp"
 #include "end_to_end/instructor/fixture.hpp"
 #include "instructor/grading/slurm.hpp"
+#include "instructor/mistakes/mistakes.hpp"
 #include "instructor/sheets/marks.hpp"
 #include "student/answers.hpp"
 

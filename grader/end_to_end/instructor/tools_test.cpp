@@ -1,7 +1,7 @@
 // handout, new-lab and gradescope.
 #include "base/json.hpp"
-#include "course/mistakes.hpp"
 #include "end_to_end/instructor/fixture.hpp"
+#include "instructor/mistakes/mistakes.hpp"
 
 namespace gpulab::classroom {
 namespace {

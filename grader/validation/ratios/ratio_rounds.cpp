@@ -5,7 +5,7 @@
 
 #include "base/parallel.hpp"
 #include "pipeline/execute/libraries.hpp"
-#include "pipeline/measure/ratios.hpp"
+#include "validation/ratios/ratios.hpp"
 
 namespace gpulab {
 namespace {

@@ -1,4 +1,4 @@
-#include "pipeline/check/variants.hpp"
+#include "instructor/mistakes/variants.hpp"
 
 #include <fmt/format.h>
 

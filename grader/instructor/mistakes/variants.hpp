@@ -2,8 +2,8 @@
 /// Proves a lab's cases on variants of its solutions: planted mistakes, and second solutions.
 #pragma once
 
-#include "course/mistakes.hpp"
 #include "course/results/results.hpp"
+#include "instructor/mistakes/mistakes.hpp"
 #include "pipeline/compile/kit.hpp"
 
 namespace gpulab {

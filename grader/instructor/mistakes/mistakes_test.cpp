@@ -1,4 +1,4 @@
-#include "course/mistakes.hpp"
+#include "instructor/mistakes/mistakes.hpp"
 
 #include <gmock/gmock.h>
 

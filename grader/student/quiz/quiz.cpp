@@ -1,4 +1,4 @@
-#include "student/quiz.hpp"
+#include "student/quiz/quiz.hpp"
 
 #include <fmt/core.h>
 

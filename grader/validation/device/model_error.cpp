@@ -1,4 +1,4 @@
-#include "views/model_error.hpp"
+#include "validation/device/model_error.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "pipeline/check/device_checks.hpp"
+#include "validation/device/device_checks.hpp"
 
 #include <unistd.h>
 

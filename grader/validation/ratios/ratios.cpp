@@ -1,4 +1,4 @@
-#include "pipeline/measure/ratios.hpp"
+#include "validation/ratios/ratios.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "views/profile/totals.hpp"
+#include "standalone/totals.hpp"
 
 #include <algorithm>
 #include <cmath>
