@@ -7,13 +7,12 @@ add_library(gpulab_schema INTERFACE)
 target_include_directories(gpulab_schema INTERFACE .)
 target_link_libraries(gpulab_schema INTERFACE fmt::fmt nlohmann_json::nlohmann_json)
 
-gpulab_add_part(image FOLDERS image USES gpulab_schema PRIVATE exif::exif JPEG::JPEG PNG::PNG)
-
-add_subdirectory(simulator/cards)
 if(GPULAB_SIMULATOR AND CUDAToolkit_FOUND)
   add_subdirectory(simulator/runtime)
   add_subdirectory(simulator)
 endif()
+add_subdirectory(simulator/cards)
+gpulab_add_part(image FOLDERS image USES gpulab_schema PRIVATE exif::exif JPEG::JPEG PNG::PNG)
 
 if(BUILD_TESTING)
   gpulab_add_test(common_test

@@ -22,7 +22,7 @@ if(GPULAB_WERROR)
   add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Werror)
 else()
   # g++ takes a tenth less time if it looks for no warnings, and seldom collects its garbage.
-  add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=524288>)
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=786432>)
 endif()
 
 # The files and folders that no copy of the kit carries.

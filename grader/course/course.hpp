@@ -28,9 +28,10 @@ struct Implementation {
   std::string library;     ///< The optional toolchain that a baseline needs: `openblas`.
   bool needs_gpu = false;  ///< Its library has no PTX for the simulator to run.
 
-  bool is_tuned = false;                 ///< It comes from `tuned.toml`.
-  bool is_cpu_only = false;              ///< A Kokkos file that is not built for a GPU.
-  bool is_gpu_only = false;              ///< A Kokkos file that is not built for the CPU.
+  bool is_tuned = false;       ///< It comes from `tuned.toml`.
+  bool is_cpu_only = false;    ///< A Kokkos file that is not built for a GPU.
+  bool is_gpu_only = false;    ///< A Kokkos file that is not built for the CPU.
+  bool has_host_work = false;  ///< Its host code takes long, so the simulator's build optimises it.
   std::vector<std::string> more_cases;   ///< Beyond those that every baseline must pass.
   std::vector<std::string> definitions;  ///< Macros for a trial, as `-D` takes them.
 };

@@ -20,7 +20,7 @@ gpulab_add_test(grader_test SOURCES ${sources} LIBRARIES gpulab_cases gpulab_ins
 # gpulab compiles these where it runs. This only puts them to the compiler's warnings.
 if(CUDAToolkit_FOUND)
   file(GLOB sources CONFIGURE_DEPENDS ../harness/driver/programs/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "(kokkos|opencl)[^/]*$")
+  list(FILTER sources EXCLUDE REGEX "opencl[^/]*$")
   add_library(driver_warnings OBJECT EXCLUDE_FROM_ALL ${sources})
   set_target_properties(driver_warnings PROPERTIES UNITY_BUILD OFF)
   target_link_libraries(driver_warnings PRIVATE gpulab_driver gpulab_schema CUDA::toolkit)

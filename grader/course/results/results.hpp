@@ -76,6 +76,7 @@ struct ExerciseResult {
   std::string
       printed;  ///< If it was asked for: what the first case to print did. It is not stored.
   std::vector<std::string> own_headers;  ///< Those that it includes and hands in. Not stored.
+  double host_seconds = 0;  ///< The longest that its host code took on the simulator. Not stored.
 
   /// Whether every answer was right, however efficiently it was found.
   bool is_right() const;

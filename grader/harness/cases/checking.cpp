@@ -138,6 +138,8 @@ Execution with_verdict(const Case& test, const Subject& where, Purpose purpose,
   execution.verdict.input = test.input;
   keep_first_output(test, execution);
   JobReport& report = session().report;
+  if (where.is_simulated())
+    report.host_seconds = std::max(report.host_seconds, execution.host_seconds);
   const bool replays =
       job().replays && !report.replay && where.is_simulated() && purpose != Purpose::kSample;
   if (replays && execution.verdict.status == Status::kFailed)

@@ -63,6 +63,7 @@ struct JobReport {
   /// By subject's name: the first size that was left out on the CPU, as it would take too long.
   std::map<std::string, std::string> too_slow;
   std::optional<Observation> observation;
+  double host_seconds = 0;  ///< The longest that the host's own code took, in a simulated call.
 };
 
 /// Runs the cases in `program` that `filter` selects. Throws KitError if that program fails.

@@ -21,7 +21,7 @@ GPULAB_JSON(Job, seed, rounds, subjects, probe, picture_in, picture_out, setting
 GPULAB_JSON(Observation, input, launch, trace)
 GPULAB_JSON(Replay, suspect, traces)
 GPULAB_JSON(JobReport, groups, measurements, unmeasured, exhibits, unpredicted, card, printed,
-            replay, too_slow, observation)
+            replay, too_slow, observation, host_seconds)
 GPULAB_JSON(ProbedDevice, name, limits)
 GPULAB_JSON(Probe, error, driver_version, runtime_version, devices)
 

@@ -122,6 +122,7 @@ BackendResult run_batches(const Grading& grading, const Exercise& exercise,
     }
     if (!all.failure) all.failure = outcomes[i].failure;
     if (all.printed.empty()) all.printed = outcomes[i].printed;
+    all.host_seconds = std::max(all.host_seconds, outcomes[i].host_seconds);
     all.groups.merge(outcomes[i].groups);
   }
   return all;
@@ -158,6 +159,7 @@ BackendResult run_groups(const Grading& grading, const Exercise& exercise, const
     outcome.groups = report.groups;
     outcome.printed = report.printed;
     outcome.replay = report.replay;
+    outcome.host_seconds = report.host_seconds;
     for (const std::string& group : groups) {
       if (outcome.groups.contains(group) || !job.size.empty()) continue;
       throw KitError(fmt::format("labs/{}/lab.toml names the cases {}, which its harness lacks.",

@@ -41,6 +41,8 @@ PendingCheck begin_check(const Grading& grading, const Exercise& exercise) {
 ExerciseResult result_of(const Grading& grading, const PendingCheck& check) {
   ExerciseResult result = score(*check.exercise, check.outcomes);
   result.fingerprint = check.fingerprint;
+  for (const BackendResult& outcome : check.outcomes)
+    result.host_seconds = std::max(result.host_seconds, outcome.host_seconds);
   if (check.exercise->is_broken && is_untouched(*check.exercise)) mark_not_begun(result);
   const std::vector<std::string>& gaps = grading.backends.gaps.at(check.exercise->work.model);
   if (!gaps.empty())

@@ -17,6 +17,7 @@ struct BackendResult {
   std::vector<fs::path> own_headers;
   std::string printed;
   std::optional<Replay> replay;
+  double host_seconds = 0;
 };
 
 /// A group earns its points if it passed wherever it ran. An efficiency group also needs every

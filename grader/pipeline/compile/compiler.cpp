@@ -40,19 +40,18 @@ BuildSteps plan_steps(const Kit& kit, const Toolchain& toolchain, const Target& 
   for (const fs::path& source : request.sources) {
     const std::string object = folder / fmt::format("{}.o", objects.size());
     objects.push_back(object);
-    steps.dependency_files.emplace_back(object + ".d");
-    Words output{"-c", "-o", object};
-    if (!request.host_code.empty()) {
+    Words output{"-MMD", "-MF", object + ".d", "-c", "-o", object};
+    const bool borrows_host_code = !request.host_code.empty();
+    steps.dependency_files.emplace_back((borrows_host_code ? request.host_code.string() : object) +
+                                        ".d");
+    if (borrows_host_code) {
       output = {"--fatbin", "-o", object + ".fatbin"};
       steps.replace_device_code = {"objcopy", "--update-section", ".nv_fatbin=" + output.back(),
                                    request.host_code, object};
     }
     if (request.links_device_code) output.emplace_back("-rdc=true");
-    steps.compiles.push_back(joined({toolchain.compile,
-                                     target.flags,
-                                     request.flags,
-                                     {"-MMD", "-MF", object + ".d", source},
-                                     output}));
+    steps.compiles.push_back(
+        joined({toolchain.compile, target.flags, request.flags, {source}, output}));
   }
   if (request.links_device_code) {
     steps.link_device_code = joined({{kit.cuda.nvcc, "-ccbin", kit.cxx, target.flags.at(0),
@@ -125,6 +124,19 @@ std::optional<Verdict> fault_before_compiling(const Words& step, const fs::path&
   return std::nullopt;
 }
 
+// Device lambdas cost nvcc a third more time, and few CUDA files have one. So such a file is first
+// tried without them. Only the whole command's errors are shown.
+std::optional<Verdict> run_compile(const Kit& kit, const Target& target, const fs::path& folder,
+                                   const Words& step, const fs::path& source, std::string& output) {
+  Words quicker = step;
+  if (target.toolchain == "cuda" && std::erase(quicker, "--extended-lambda") > 0) {
+    const std::optional<Verdict> failure = run_step(kit, folder, quicker, source, output);
+    if (!failure || failure->sites.empty()) return failure;
+    output.clear();
+  }
+  return run_step(kit, folder, step, source, output);
+}
+
 std::string recipe_of(const Toolchain& toolchain, const BuildSteps& steps,
                       const BuildRequest& request) {
   std::string recipe = fmt::format("{} {}", toolchain.version, fmt::join(steps.link, " "));
@@ -195,7 +207,8 @@ Built build_in_cache(const Kit& kit, const Target& target, const BuildRequest& r
     built.failure = fault_before_compiling(steps.compiles[i], request.sources[i]);
     if (built.failure) return built;
     std::string said;
-    const auto failure = run_step(kit, folder, steps.compiles[i], request.sources[i], said);
+    const auto failure =
+        run_compile(kit, target, folder, steps.compiles[i], request.sources[i], said);
     built.failure = with_advice(failure, said, request.sources[i], kit, toolchain);
     built.compiler_output += said;
     if (built.failure) return built;

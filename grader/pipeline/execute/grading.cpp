@@ -1,8 +1,11 @@
 #include "pipeline/execute/grading.hpp"
 
 #include <fmt/format.h>
+#include <sys/resource.h>
 #include <sys/utsname.h>
 #include <unistd.h>
+
+#include <future>
 
 #include "base/clock.hpp"
 #include "base/machine.hpp"
@@ -24,6 +27,21 @@ void drop_inherited_settings() {
   for (const std::string& name : names) unsetenv(name.c_str());
 }
 
+// Whatever fails here fails again in its check, which reports it.
+void build_without_kokkos(const Kit& kit, const Course& course) {
+  setpriority(PRIO_PROCESS, gettid(), 5);  // Kokkos's build is one long chain, so it goes first.
+  std::vector<std::function<void()>> jobs;
+  for (const Lab& lab : course) {
+    jobs.emplace_back([&] { lab_cases(kit, lab.name); });
+    for (const Exercise& exercise : lab.exercises) {
+      const Target target = targets_for(exercise.work.model, "").at(0);
+      if (exercise.work.model != Model::kKokkos && kit.toolchains.contains(target.toolchain))
+        jobs.emplace_back([&, target] { build_driver(kit, target, exercise.work); });
+    }
+  }
+  for_each_in_parallel(jobs.size(), [&](std::size_t i) { jobs[i](); });
+}
+
 }  // namespace
 
 Grading prepare_grading(Kit kit, const Course& course, BackendChoice choice, std::uint32_t seed,
@@ -34,21 +52,11 @@ Grading prepare_grading(Kit kit, const Course& course, BackendChoice choice, std
     for (const Exercise& exercise : lab.exercises)
       choice.needs_kokkos |= exercise.work.model == Model::kKokkos;
   }
-  Backends backends;
-  const Kit before = kit;
-  std::vector<std::function<void()>> jobs{[&] { backends = find_backends(kit, choice); }};
   // Fetching and building Kokkos leaves cores idle, so what does not need it is built meanwhile.
-  if (choice.needs_kokkos && !kit.toolchains.contains("kokkos-openmp")) {
-    for (const Lab& lab : course) {
-      jobs.emplace_back([&] { lab_cases(before, lab.name); });
-      for (const Exercise& exercise : lab.exercises) {
-        const Target target = targets_for(exercise.work.model, "").at(0);
-        if (exercise.work.model != Model::kKokkos && before.toolchains.contains(target.toolchain))
-          jobs.emplace_back([&, target] { build_driver(before, target, exercise.work); });
-      }
-    }
-  }
-  for_each_in_parallel(jobs.size(), [&](std::size_t i) { jobs[i](); });
+  std::future<void> meanwhile;
+  if (choice.needs_kokkos && !kit.toolchains.contains("kokkos-openmp"))
+    meanwhile = std::async(std::launch::async, build_without_kokkos, kit, course);
+  Backends backends = find_backends(kit, choice);
   return {std::move(kit), std::move(backends), seed};
 }
 

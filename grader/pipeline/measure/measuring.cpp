@@ -8,7 +8,6 @@
 #include "pipeline/check/scoring.hpp"
 #include "pipeline/execute/grading.hpp"
 #include "pipeline/execute/libraries.hpp"
-#include "pipeline/measure/host_work.hpp"
 #include "run/job.hpp"
 
 namespace gpulab {
@@ -44,7 +43,9 @@ std::vector<BenchmarkPlan> plans_in(const Lab& lab, Results& results) {
                      return baseline.benchmark == benchmark && fs::exists(baseline.source);
                    });
     }
-    plan->implementations.push_back(exercise.work);
+    constexpr double kLongHostSeconds = 2e-3;
+    plan->implementations.emplace_back(exercise.work).has_host_work =
+        result_named(results, exercise.work.name)->host_seconds > kLongHostSeconds;
   }
   // A table reads from the plainest code to the most tuned.
   for (BenchmarkPlan& plan : plans) {
@@ -71,6 +72,24 @@ std::vector<Subject> subjects_of(const Grading& grading, const Implementation& i
     subjects.push_back(subject);
   }
   return subjects;
+}
+
+// The checks may have been too small to show an implementation's host work, and a baseline has
+// none. Returns whether any was found, in which case `job` now has a build that optimises it.
+bool optimise_host_work(const Grading& grading, const BenchmarkPlan& plan, const JobReport& report,
+                        Job& job) {
+  constexpr double kLargeShare = 0.1;  // Less is well within the error of the predicted part.
+  bool has_changed = false;
+  job.subjects.clear();
+  for (Implementation implementation : plan.implementations) {
+    for (const Measurement& row : report.measurements) {
+      if (row.implementation == implementation.name && !implementation.has_host_work &&
+          row.host_seconds > kLargeShare * row.call_seconds().value_or(0))
+        has_changed = implementation.has_host_work = true;
+    }
+    std::ranges::move(subjects_of(grading, implementation), std::back_inserter(job.subjects));
+  }
+  return has_changed;
 }
 
 void add_row(Results& results, const BenchmarkPlan& plan, Measurement row) {
@@ -183,11 +202,14 @@ void measure_exercises(const Grading& grading, const Course& course, Results& re
     const BenchmarkPlan& plan = plans[i];
     const std::string test = "Benchmark." + plan.benchmark;
     show_progress(fmt::format("[{}/{}] measuring {}", i, plans.size(), plan.lab));
-    JobReport report = run_job(lab_cases(grading.kit, plan.lab).program, jobs[i],
-                               test + ":Exhibit." + plan.benchmark);
+    const auto run = [&] {
+      return run_job(lab_cases(grading.kit, plan.lab).program, jobs[i],
+                     test + ":Exhibit." + plan.benchmark);
+    };
+    JobReport report = run();
+    if (grading.kit.can_compile() && optimise_host_work(grading, plan, report, jobs[i]))
+      report = run();
     require_ran(report, test, plan.lab);
-    for (const Implementation& implementation : plan.implementations)
-      retime_host_work(grading, implementation, jobs[i], report.measurements);
     note_too_slow(plan, report, results.unmeasured);
     for (const Measurement& row : report.measurements) add_row(results, plan, row);
     for (const Exhibit& exhibit : report.exhibits)
