@@ -1,7 +1,6 @@
 #include "pipeline/execute/grading.hpp"
 
 #include <fmt/format.h>
-#include <sys/resource.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -29,7 +28,9 @@ void drop_inherited_settings() {
 
 // Whatever fails here fails again in its check, which reports it.
 void build_without_kokkos(const Kit& kit, const Course& course) {
-  setpriority(PRIO_PROCESS, gettid(), 5);  // Kokkos's build is one long chain, so it goes first.
+  // Kokkos's build is one long chain, so it goes first. On Linux this slows only the calling
+  // thread.
+  std::ignore = nice(5);
   std::vector<std::function<void()>> jobs;
   for (const Lab& lab : course) {
     jobs.emplace_back([&] { lab_cases(kit, lab.name); });
