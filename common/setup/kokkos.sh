@@ -89,6 +89,9 @@ build_kokkos() {
   else
     ln -s "$(dirname "$(dirname "$nvcc")")" "$work/cuda"
     PATH=$work/cuda/bin:$PATH
+    if [[ $cxx == *' '* ]]; then ln -s "$cxx" "$work/g++" && options+=("-DCMAKE_CXX_COMPILER=$work/g++"); fi
+    # Kokkos asks the wrapper for its version with no architecture, and CUDA 12.4 rejects its default.
+    sed -i "s/^default_arch=.*/default_arch=$name/" "$source/bin/nvcc_wrapper"
     # The simulator reads uncompressed PTX only.
     export NVCC_APPEND_FLAGS=--no-compress
     arch=$(kokkos_arch_name "$name")

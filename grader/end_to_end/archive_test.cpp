@@ -1,4 +1,5 @@
 // The archive, built with conda-forge's compilers and used with this machine's.
+#include "base/escape.hpp"
 #include "end_to_end/workspace.hpp"
 
 namespace gpulab {
@@ -40,6 +41,16 @@ TEST_F(Archive, GradesALabAndBuildsAChangedOne) {
   EXPECT_THAT(ran.output, HasSubstr("sim, openmp"));
   EXPECT_THAT(ran.output, HasSubstr("add_cuda: failed for length 1"));
   EXPECT_TRUE(fs::exists(folder() / "course/results/report.html"));
+}
+
+// Packing has fetched that toolkit.
+TEST_F(Archive, BuildsKokkosWithCuda12) {
+  ASSERT_EQ(gpulab({"package", "01", "--out", "kit.tar.gz"}).exit_code, 0);
+  const Finished ran =
+      shell("export CUDAToolkit_ROOT=" + shell_word(kit.deps / "package/deps/cuda-12.9") + R"(
+      export XDG_CACHE_HOME=$PWD/cache; tar -xzf kit.tar.gz; gpulab/bin/gpulab init course
+      course/gpulab check query_kokkos --solutions --device sim; ls course/.gpulab/deps/kokkos)");
+  EXPECT_THAT(ran.output, testing::ContainsRegex("passed +sim, openmp.*-cuda-12\\.9"));
 }
 
 TEST_F(Archive, InAHandoutItStartsAtOnceAndHoldsNoSolutions) {

@@ -20,7 +20,7 @@ using testing::Not;
 constexpr const char* kRepositoryTools = R"sh(set -e
 release() {
   mkdir -p "$1"/{bin,cmake}
-  touch "$1/bin/nvcc_wrapper"
+  echo 'default_arch="sm_35"' >"$1/bin/nvcc_wrapper"
   echo 'check_cuda_arch(TURING75 sm_75)' >"$1/cmake/kokkos_arch.cmake"
   cat >"$1/install.sh" <<END
 cp -Rs "$BUILDS/\$1" "\$2"
@@ -36,6 +36,8 @@ set(Kokkos_VERSION_PATCH $patch)
 set(name sm_75)
 if(Kokkos_ENABLE_OPENMP)
   set(name openmp)
+else() # Some versions of nvcc reject the wrapper's own default.
+  execute_process(COMMAND grep -q sm_75 \${CMAKE_SOURCE_DIR}/bin/nvcc_wrapper COMMAND_ERROR_IS_FATAL ANY)
 endif()
 install(CODE "execute_process(COMMAND bash \${CMAKE_SOURCE_DIR}/install.sh \${name} \${CMAKE_INSTALL_PREFIX})")
 END
