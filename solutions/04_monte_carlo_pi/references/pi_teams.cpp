@@ -2,12 +2,14 @@
 // shorter, but it has a design and a launch shape of its own.
 #include <Kokkos_Core.hpp>
 #include <algorithm>
+#include <type_traits>
 
 #include "gpulab/host_device.hpp"
 #include "harness/pi.hpp"
 
-// As in pi_cuda: the 64-bit type that a GPU adds atomically.
-using Count = unsigned long long;
+// The 64-bit type that Kokkos adds with one atomic instruction. For the other one it loops on a
+// compare-and-swap, which here is thousands of times as slow.
+using Count = std::conditional_t<(KOKKOS_VERSION < 40000), unsigned long long, std::uint64_t>;
 using Teams = Kokkos::TeamPolicy<>;
 
 std::uint64_t count_hits(std::uint64_t seed, std::uint64_t first, std::uint64_t darts) {
