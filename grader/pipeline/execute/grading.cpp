@@ -4,7 +4,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include <future>
+#include <thread>
 
 #include "base/clock.hpp"
 #include "base/machine.hpp"
@@ -26,8 +26,7 @@ void drop_inherited_settings() {
   for (const std::string& name : names) unsetenv(name.c_str());
 }
 
-// Whatever fails here fails again in its check, which reports it.
-void build_without_kokkos(const Kit& kit, const Course& course) {
+void build_without_kokkos(const std::stop_token& stop, const Kit& kit, const Course& course) {
   // Kokkos's build is one long chain, so it goes first. On Linux this slows only the calling
   // thread.
   std::ignore = nice(5);
@@ -40,7 +39,13 @@ void build_without_kokkos(const Kit& kit, const Course& course) {
         jobs.emplace_back([&, target] { build_driver(kit, target, exercise.work); });
     }
   }
-  for_each_in_parallel(jobs.size(), [&](std::size_t i) { jobs[i](); });
+  try {
+    for_each_in_parallel(jobs.size(), [&](std::size_t i) {
+      if (!stop.stop_requested()) jobs[i]();
+    });
+  } catch (const std::exception&) {
+    return;  // It fails again in its check, which reports it.
+  }
 }
 
 }  // namespace
@@ -54,9 +59,10 @@ Grading prepare_grading(Kit kit, const Course& course, BackendChoice choice, std
       choice.needs_kokkos |= exercise.work.model == Model::kKokkos;
   }
   // Fetching and building Kokkos leaves cores idle, so what does not need it is built meanwhile.
-  std::future<void> meanwhile;
-  if (choice.needs_kokkos && !kit.toolchains.contains("kokkos-openmp"))
-    meanwhile = std::async(std::launch::async, build_without_kokkos, kit, course);
+  std::jthread meanwhile;
+  if (choice.needs_kokkos && !kit.toolchains.contains("kokkos-openmp") &&
+      memory_limit() >= 2048 * kMiB)
+    meanwhile = std::jthread(build_without_kokkos, kit, course);
   Backends backends = find_backends(kit, choice);
   return {std::move(kit), std::move(backends), seed};
 }
