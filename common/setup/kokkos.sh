@@ -40,7 +40,7 @@ unpack() {
     use_own_apt_lists "$download"
     (cd "$download" && apt-get "${apt_options[@]}" source --only-source --download-only "$what")
     [[ $what != trilinos=* ]] || only=('*/packages/kokkos/*')
-    what=$(echo "$download"/*.orig.tar.*)
+    what=$(printf '%s\n' "$download"/*.orig.tar.* | grep -v '[.]asc$')
   fi
   if [[ -d $what ]]; then cp -R "$what/." "$unpacked"; else (cd "$unpacked" && cmake -E tar xf "$what" "${only[@]}"); fi
   # An archive has its sources some folders down.

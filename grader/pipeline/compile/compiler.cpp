@@ -124,8 +124,8 @@ std::optional<Verdict> fault_before_compiling(const Words& step, const fs::path&
   return std::nullopt;
 }
 
-// Device lambdas cost nvcc a third more time, and few CUDA files have one. So such a file is first
-// tried without them. Only the whole command's errors are shown.
+// Allowing device lambdas costs nvcc a third more time, and few CUDA files have one. So a file is
+// first compiled without that option. If it fails, only the second compile's errors are shown.
 std::optional<Verdict> run_compile(const Kit& kit, const Target& target, const fs::path& folder,
                                    const Words& step, const fs::path& source, std::string& output) {
   Words quicker = step;

@@ -151,7 +151,7 @@ Built lab_cases(const Kit& kit, const std::string& lab) {
   if (const fs::path shipped = shipped_program(kit, folder, "cases"); !shipped.empty())
     return {.program = shipped};
   const fs::path libraries = kit.built / "lib";
-  // With these, cases compile a fifth sooner than with all of -O2, and run as fast.
+  // With these, cases compile a fifth sooner than with all of -O2.
   const Words optimised{"-O1", "-finline-small-functions", "-fpeel-loops", "-fstrict-aliasing"};
   BuildRequest request{
       .flags = joined({common_headers(kit), optimised, {"-I" + folder.string()}}),

@@ -27,8 +27,7 @@ void drop_inherited_settings() {
 }
 
 void build_without_kokkos(const std::stop_token& stop, const Kit& kit, const Course& course) {
-  // Kokkos's build is one long chain, so it goes first. On Linux this slows only the calling
-  // thread.
+  // Kokkos's build is one long chain, so it goes first. On Linux, nice() acts on one thread.
   std::ignore = nice(5);
   std::vector<std::function<void()>> jobs;
   for (const Lab& lab : course) {

@@ -74,22 +74,25 @@ std::vector<Subject> subjects_of(const Grading& grading, const Implementation& i
   return subjects;
 }
 
-// The checks may have been too small to show an implementation's host work, and a baseline has
-// none. Returns whether any was found, in which case `job` now has a build that optimises it.
+// A baseline is not checked, and an exercise's checks may be too small to show its host work.
+// Returns whether the benchmark showed any, in which case `job` now has a build that optimises it.
 bool optimise_host_work(const Grading& grading, const BenchmarkPlan& plan, const JobReport& report,
                         Job& job) {
   constexpr double kLargeShare = 0.1;  // Less is well within the error of the predicted part.
+  std::vector<Implementation> implementations = plan.implementations;
   bool has_changed = false;
-  job.subjects.clear();
-  for (Implementation implementation : plan.implementations) {
+  for (Implementation& implementation : implementations) {
     for (const Measurement& row : report.measurements) {
       if (row.implementation == implementation.name && !implementation.has_host_work &&
           row.host_seconds > kLargeShare * row.call_seconds().value_or(0))
         has_changed = implementation.has_host_work = true;
     }
-    std::ranges::move(subjects_of(grading, implementation), std::back_inserter(job.subjects));
   }
-  return has_changed;
+  if (!has_changed) return false;
+  job.subjects.clear();
+  for (const Implementation& implementation : implementations)
+    std::ranges::move(subjects_of(grading, implementation), std::back_inserter(job.subjects));
+  return true;
 }
 
 void add_row(Results& results, const BenchmarkPlan& plan, Measurement row) {
