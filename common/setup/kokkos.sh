@@ -90,6 +90,8 @@ build_kokkos() {
     ln -s "$(dirname "$(dirname "$nvcc")")" "$work/cuda"
     PATH=$work/cuda/bin:$PATH
     if [[ $cxx == *' '* ]]; then ln -s "$cxx" "$work/g++" && options+=("-DCMAKE_CXX_COMPILER=$work/g++"); fi
+    # In older releases, this script splits CMake's own path at a space.
+    sed -i 's/eval \$@/exec "$@"/' "$source/bin/kokkos_launch_compiler"
     # Kokkos asks the wrapper for its version with no architecture, and CUDA 12.4 rejects its default.
     sed -i "s/^default_arch=.*/default_arch=$name/" "$source/bin/nvcc_wrapper"
     # The simulator reads uncompressed PTX only.

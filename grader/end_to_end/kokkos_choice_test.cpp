@@ -20,6 +20,7 @@ using testing::Not;
 constexpr const char* kRepositoryTools = R"sh(set -e
 release() {
   mkdir -p "$1"/{bin,cmake}
+  touch "$1/bin/kokkos_launch_compiler"
   echo 'default_arch="sm_35"' >"$1/bin/nvcc_wrapper"
   echo 'check_cuda_arch(TURING75 sm_75)' >"$1/cmake/kokkos_arch.cmake"
   cat >"$1/install.sh" <<END
