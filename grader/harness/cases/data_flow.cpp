@@ -54,7 +54,9 @@ Judgement judge_output(const std::string& name, const Bytes& output, const DataF
                                what, name),
                    Symptom(Symptom::kHostComputed).text()};
   };
-  if (is_mostly_missing(chosen, std::max(kFewestWords, words / DataFlow::kOneWordIn / 3)) ||
+  // The simulator traces no array under kSmallBytes, so such an answer would seem to be missing.
+  if ((output.size() >= kSmallBytes &&
+       is_mostly_missing(chosen, std::max(kFewestWords, words / DataFlow::kOneWordIn / 3))) ||
       (output.size() > 2 * kSmallBytes && is_mostly_missing(pixels, kFewestWords)))
     return mistake("most of the values");
   if (!traces_last_word || is_stored(word)) return std::nullopt;
